@@ -1,0 +1,30 @@
+// Package analyzer is retryvet as a go/analysis Analyzer.
+package analyzer
+
+import (
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retryvet/retryvet/internal/report"
+	"github.com/retryvet/retryvet/internal/summary"
+)
+
+// Analyzer runs the default rules. Its flags change the settings.
+var Analyzer = New(Config{})
+
+// New returns an analyzer with the given settings. It has no facts of its own,
+// so on dependencies a driver need only run the analyzer that it requires.
+func New(config Config) *analysis.Analyzer {
+	analyzer := &analysis.Analyzer{
+		Name:       "retryvet",
+		Doc:        "find misplaced and unsafe retries",
+		Requires:   []*analysis.Analyzer{summary.NewAnalyzer()},
+		ResultType: reflect.TypeFor[*report.Result](),
+		Run: func(*analysis.Pass) (any, error) {
+			return new(report.Result), config.Validate()
+		},
+	}
+	config.RegisterFlags(&analyzer.Flags)
+	return analyzer
+}

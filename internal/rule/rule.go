@@ -1,0 +1,2 @@
+// Package rule defines what a rule is and what it hands to the analyzer.
+package rule
