@@ -5,7 +5,13 @@ go 1.26.0
 require golang.org/x/tools v0.52.0
 
 require (
+	github.com/aymanbagabas/go-udiff v0.4.2 // indirect
+	github.com/fatih/color v1.19.0 // indirect
 	github.com/golangci/plugin-module-register v0.1.2 // indirect
+	github.com/mattn/go-colorable v0.1.14 // indirect
+	github.com/mattn/go-isatty v0.0.20 // indirect
+	github.com/moby/sys/atomicwriter v0.1.0 // indirect
+	github.com/moby/sys/sequential v0.6.0 // indirect
 	golang.org/x/sys v0.49.0 // indirect
 	golang.org/x/term v0.47.0 // indirect
 )
