@@ -2,10 +2,15 @@
 package driver
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"crypto/sha256"
+	"os"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
+	"golang.org/x/tools/go/analysis/checker"
+	"golang.org/x/tools/go/packages"
 
 	"github.com/retryvet/retryvet/internal/report"
 )
@@ -37,6 +42,44 @@ type Outcome struct {
 }
 
 // Run analyzes the packages that match the patterns.
-func Run(context.Context, Options) (*Outcome, error) {
-	return nil, errors.ErrUnsupported
+func Run(ctx context.Context, options Options) (*Outcome, error) {
+	pkgs, err := packages.Load(&packages.Config{
+		Context: ctx, Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: options.Dir, Tests: options.Tests,
+		Overlay: options.Overlay, BuildFlags: []string{"-tags=" + options.Tags},
+	}, options.Patterns...)
+	if err != nil {
+		return nil, err
+	}
+	graph, err := checker.Analyze([]*analysis.Analyzer{options.Analyzer}, pkgs, nil)
+	if err != nil {
+		return nil, err
+	}
+	outcome := &Outcome{Digests: map[string][32]byte{}}
+	for _, action := range graph.Roots {
+		if action.Err != nil {
+			reason := action.Err.Error()
+			if len(action.Package.Errors) > 0 {
+				reason = action.Package.Errors[0].Error()
+			}
+			outcome.Skipped = append(outcome.Skipped, report.Skip{What: action.Package.PkgPath, Reason: reason})
+			continue
+		}
+		result := action.Result.(*report.Result)
+		outcome.Findings = append(outcome.Findings, result.Findings...)
+		outcome.Sites = append(outcome.Sites, result.Sites...)
+		outcome.Skipped = append(outcome.Skipped, result.Skipped...)
+	}
+	slices.SortFunc(outcome.Findings, func(a, b report.Finding) int {
+		return cmp.Or(cmp.Compare(a.Range.File, b.Range.File), a.Range.Start.Offset-b.Range.Start.Offset)
+	})
+	for _, finding := range outcome.Findings {
+		text, ok := options.Overlay[finding.Range.File]
+		if !ok {
+			if text, err = os.ReadFile(finding.Range.File); err != nil {
+				return nil, err
+			}
+		}
+		outcome.Digests[finding.Range.File] = sha256.Sum256(text)
+	}
+	return outcome, ctx.Err()
 }
