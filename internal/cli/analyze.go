@@ -8,10 +8,16 @@ import (
 	"github.com/retryvet/retryvet/internal/report"
 )
 
+func (c *command) driverOptions() driver.Options {
+	options := c.linter.Options()
+	options.Dir, options.Patterns, options.Tags = c.dir, c.patterns, c.tags
+	return options
+}
+
 // analyze runs the analyzer on the requested packages, with some files replaced.
 func (c *command) analyze(ctx context.Context, overlay map[string][]byte) (*driver.Outcome, error) {
-	options := c.linter.Options()
-	options.Dir, options.Patterns, options.Tags, options.Overlay = c.dir, c.patterns, c.tags, overlay
+	options := c.driverOptions()
+	options.Overlay = overlay
 	if c.stderrTerminal {
 		status := startProgress(c.stderr)
 		defer status.stop()

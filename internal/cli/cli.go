@@ -124,6 +124,9 @@ func (c *command) dispatch(ctx context.Context, args []string) (int, error) {
 	if c.list {
 		return 0, c.listSites(ctx)
 	}
+	if c.writeBaseline {
+		return 0, c.recordBaseline(ctx)
+	}
 	return c.check(ctx)
 }
 

@@ -5,7 +5,6 @@ import (
 	"flag"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/retryvet/retryvet/internal/output"
@@ -26,7 +25,11 @@ func (r *request) flagSet(linter Linter) *flag.FlagSet {
 	flags.StringVar(&r.explain, "explain", "", "print the manual page of a `rule`")
 	flags.BoolVar(&r.list, "list", false, "list every retry and its policy instead of findings")
 	flags.BoolVar(&r.version, "version", false, "print the version")
-	//MORE
+	flags.BoolVar(&r.fix, "fix", false, "apply the suggested edits, and report what remains")
+	flags.BoolVar(&r.diff, "diff", false, "print the edits of -fix as a unified diff, and write nothing")
+	flags.StringVar(&r.baseline, "baseline", "", "leave out the findings that this `file` lists")
+	flags.BoolVar(&r.writeBaseline, "write-baseline", false, "write the findings to the file of -baseline")
+	flags.StringVar(&r.newFromRev, "new-from-rev", "", "leave out the findings that this git `revision` has too")
 	linter.RegisterFlags(flags)
 	return flags
 }
@@ -52,10 +55,11 @@ func (r *request) parse(flags *flag.FlagSet, args []string) error {
 }
 
 func (r *request) validate() error {
+	if err := output.CheckFormat(r.format); err != nil {
+		return err
+	}
 	rewrites := r.fix || r.diff
 	switch {
-	case !slices.Contains(output.Formats(), r.format):
-		return fmt.Errorf("unknown format %q; the formats are %s", r.format, strings.Join(output.Formats(), ", "))
 	case r.list && r.format != "text" && r.format != "json":
 		return fmt.Errorf("-list has no %s format; its formats are text, json", r.format)
 	case r.list && (rewrites || r.baseline != "" || r.newFromRev != ""):
