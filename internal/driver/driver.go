@@ -1,17 +1,16 @@
-// Package driver runs the analyzer for the retryvet command.
+// Package driver runs the analyzer for the retryvet command. It compiles
+// nothing: it type-checks from source, a package at a time, and caches facts,
+// findings and types by content.
 package driver
 
 import (
-	"cmp"
 	"context"
-	"crypto/sha256"
-	"os"
-	"slices"
+	"fmt"
 
 	"golang.org/x/tools/go/analysis"
-	"golang.org/x/tools/go/analysis/checker"
-	"golang.org/x/tools/go/packages"
 
+	"github.com/retryvet/retryvet/internal/cache"
+	"github.com/retryvet/retryvet/internal/golist"
 	"github.com/retryvet/retryvet/internal/report"
 )
 
@@ -29,8 +28,11 @@ type Options struct {
 	Tests bool
 	// Overlay replaces the contents of files, by absolute path.
 	Overlay map[string][]byte
-	// Progress, if set, is called as packages are finished.
+	// Progress, if set, is called as packages are finished, never concurrently or after Run has returned.
 	Progress func(done, total int)
+	// CacheDir is the cache's folder, or "off". If it is empty, $RETRYVET_CACHE
+	// decides, and then the user's cache directory.
+	CacheDir string
 }
 
 // Outcome is the joined result of the packages that match the patterns.
@@ -41,45 +43,32 @@ type Outcome struct {
 	Digests map[string][32]byte
 }
 
-// Run analyzes the packages that match the patterns.
+// Run analyzes the packages that match the patterns. A package that cannot be
+// built is no error: it is named in Skipped, as are the targets that import it.
 func Run(ctx context.Context, options Options) (*Outcome, error) {
-	pkgs, err := packages.Load(&packages.Config{
-		Context: ctx, Mode: packages.LoadAllSyntax | packages.NeedModule, Dir: options.Dir, Tests: options.Tests,
-		Overlay: options.Overlay, BuildFlags: []string{"-tags=" + options.Tags},
-	}, options.Patterns...)
+	if analyzer := options.Analyzer; analyzer == nil || len(analyzer.Requires) != 1 || len(analyzer.Requires[0].FactTypes) != 1 {
+		return nil, fmt.Errorf("analyzer %v must require one analyzer with one type of fact", analyzer)
+	}
+	collector := tuneCollector()
+	defer collector.restore()
+	store := cache.Open(options.CacheDir)
+	listing, err := golist.List(ctx, golist.Query{
+		Dir: options.Dir, Patterns: options.Patterns, Tags: options.Tags, Tests: options.Tests, Overlay: options.Overlay,
+	}, store)
 	if err != nil {
 		return nil, err
 	}
-	graph, err := checker.Analyze([]*analysis.Analyzer{options.Analyzer}, pkgs, nil)
-	if err != nil {
-		return nil, err
-	}
-	outcome := &Outcome{Digests: map[string][32]byte{}}
-	for _, action := range graph.Roots {
-		if action.Err != nil {
-			reason := action.Err.Error()
-			if len(action.Package.Errors) > 0 {
-				reason = action.Package.Errors[0].Error()
-			}
-			outcome.Skipped = append(outcome.Skipped, report.Skip{What: action.Package.PkgPath, Reason: reason})
-			continue
+	run := newRun(options, listing, store)
+	run.plan()
+	err = schedule(ctx, run.units, run.process, func(done int) {
+		collector.adjust()
+		if options.Progress != nil {
+			options.Progress(done, len(run.units))
 		}
-		result := action.Result.(*report.Result)
-		outcome.Findings = append(outcome.Findings, result.Findings...)
-		outcome.Sites = append(outcome.Sites, result.Sites...)
-		outcome.Skipped = append(outcome.Skipped, result.Skipped...)
-	}
-	slices.SortFunc(outcome.Findings, func(a, b report.Finding) int {
-		return cmp.Or(cmp.Compare(a.Range.File, b.Range.File), a.Range.Start.Offset-b.Range.Start.Offset)
 	})
-	for _, finding := range outcome.Findings {
-		text, ok := options.Overlay[finding.Range.File]
-		if !ok {
-			if text, err = os.ReadFile(finding.Range.File); err != nil {
-				return nil, err
-			}
-		}
-		outcome.Digests[finding.Range.File] = sha256.Sum256(text)
+	if err != nil {
+		return nil, err
 	}
-	return outcome, ctx.Err()
+	store.Trim()
+	return join(run.units), nil
 }

@@ -1,0 +1,146 @@
+package driver
+
+import (
+	"fmt"
+	"go/token"
+	"go/types"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/retryvet/retryvet/internal/cache"
+	"github.com/retryvet/retryvet/internal/golist"
+	"github.com/retryvet/retryvet/internal/summary"
+)
+
+// A run is the state of one call of Run.
+type run struct {
+	analyzer *analysis.Analyzer
+	store    *cache.Cache
+	salt     cache.Key
+	sizes    types.Sizes
+	fset     *token.FileSet
+	// units come after their imports.
+	units    []*unit
+	byPath   map[string]*unit
+	universe *universe
+}
+
+func newRun(options Options, listing *golist.Listing, store *cache.Cache) *run {
+	r := &run{
+		analyzer: options.Analyzer,
+		store:    store,
+		salt:     cache.NewHash(options.Settings, listing.Arch).Sum(),
+		sizes:    types.SizesFor("gc", listing.Arch),
+		fset:     token.NewFileSet(),
+		units:    link(listing.Packages),
+		byPath:   map[string]*unit{},
+		universe: newUniverse(),
+	}
+	for _, u := range r.units {
+		if !u.isTestVariant() {
+			r.byPath[u.Path] = u
+		}
+	}
+	return r
+}
+
+// plan finds what the cache can answer before anything is analyzed, and marks
+// the packages whose types the rest may need. That must be settled in advance:
+// once cached types have mentioned a package, it cannot be checked from source.
+func (r *run) plan() {
+	for _, u := range r.units {
+		if !u.inheritCause() && !slices.ContainsFunc(u.imports, func(imported *unit) bool { return imported.entry == nil }) {
+			r.lookUp(u)
+		}
+	}
+	for _, u := range slices.Backward(r.units) {
+		if u.cause == nil && !r.satisfied(u) {
+			for _, imported := range u.imports {
+				imported.typesWanted = true
+			}
+		}
+	}
+}
+
+func (r *run) lookUp(u *unit) {
+	u.setKey(r.salt)
+	if cached := new(entry); r.store.Get(u.entryKey(), cached) {
+		u.setEntry(cached)
+	}
+}
+
+// satisfied reports whether the cache has all that is wanted of the unit.
+func (r *run) satisfied(u *unit) bool {
+	if u.entry != nil && u.typesWanted && u.exportData == nil {
+		u.exportData, _ = r.store.GetBytes(u.exportKey())
+	}
+	return u.entry != nil && (!u.typesWanted || u.exportData != nil)
+}
+
+// inheritCause reports whether the unit, or anything that it imports, is broken.
+func (u *unit) inheritCause() bool {
+	for _, imported := range u.imports {
+		if u.cause == nil {
+			u.cause = imported.cause
+		}
+	}
+	return u.cause != nil
+}
+
+// process completes a unit whose imports are complete.
+func (r *run) process(u *unit) {
+	if u.inheritCause() {
+		return
+	}
+	if u.entry == nil {
+		r.lookUp(u)
+	}
+	if r.satisfied(u) {
+		return
+	}
+	if err := r.fromSource(u); err != nil {
+		u.Error, u.cause = err.Error(), u
+	}
+}
+
+func (r *run) fromSource(u *unit) (err error) {
+	defer func() {
+		if problem := recover(); problem != nil {
+			err = fmt.Errorf("internal error: %v", problem)
+		}
+	}()
+	source, err := r.parse(u)
+	defer source.release(r.fset)
+	if err != nil {
+		return err
+	}
+	if err := r.universe.load(u.imports); err != nil {
+		return err
+	}
+	if err := r.universe.read(func() error { return r.checkAndAnalyze(u, source) }); err != nil {
+		return err
+	}
+	r.universe.add(u)
+	return nil
+}
+
+func (r *run) checkAndAnalyze(u *unit, source *source) error {
+	analyzed := u.entry == nil && (u.Target || u.origin != summary.Standard)
+	info, err := r.check(u, source, analyzed)
+	if err != nil {
+		return err
+	}
+	if u.entry == nil {
+		fresh := &entry{API: r.apiKey(u)}
+		if analyzed {
+			if fresh.Fact, fresh.Result, err = r.analyze(u, source, info); err != nil {
+				return err
+			}
+		}
+		u.setEntry(fresh)
+		r.store.Put(u.entryKey(), fresh)
+	}
+	r.saveTypes(u)
+	return nil
+}
