@@ -2,63 +2,66 @@ package golist
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
-	"slices"
+	"strconv"
+	"strings"
 )
 
 // addCgoFiles gives each cgo package the file in which cgo declares the C names
 // that it uses. The package's own files stay as written, so that offsets hold.
-func (t *goTool) addCgoFiles(ctx context.Context, packages []*Package) error {
-	var patterns []string
+func (t *goTool) addCgoFiles(ctx context.Context, packages []*Package, listed []*listedPackage) {
+	type job struct {
+		*listedPackage
+		declarations []byte
+		err          error
+	}
+	jobOf := map[string]*job{}
+	var jobs []*job
+	for _, pkg := range listed {
+		// The test variants of a package have the same cgo files.
+		if pkg.needsCgo() && jobOf[pkg.path()] == nil {
+			jobOf[pkg.path()] = &job{listedPackage: pkg}
+			jobs = append(jobs, jobOf[pkg.path()])
+		}
+	}
+	inParallel(jobs, func(j **job) {
+		(*j).declarations, (*j).err = t.runCgo(ctx, (*j).listedPackage)
+	})
 	for _, pkg := range packages {
-		if pkg.Cgo && pkg.Error == "" {
-			patterns = append(patterns, pkg.Path)
+		switch j := jobOf[pkg.Path]; {
+		case !pkg.Cgo:
+		case j.err != nil:
+			pkg.Error = "cgo: " + j.err.Error()
+		default:
+			pkg.Files = append(pkg.Files, File{Path: filepath.Join(pkg.Dir, "_cgo_gotypes.go"), Content: j.declarations})
 		}
 	}
-	if len(patterns) == 0 {
-		return nil
-	}
-	// A package given as a list of files has no path, and cannot be listed with others.
-	const fileList = "command-line-arguments"
-	queries := [][]string{slices.DeleteFunc(slices.Clone(patterns), func(path string) bool { return path == fileList })}
-	if slices.Contains(patterns, fileList) {
-		queries = append(queries, t.Patterns)
-	}
-	compiled := map[string]*listedPackage{}
-	for _, patterns := range queries {
-		if len(patterns) == 0 {
-			continue
-		}
-		listed, err := t.goList(ctx, patterns, "-compiled", "-json=ImportPath,GoFiles,CompiledGoFiles,Error")
-		if err != nil {
-			return err
-		}
-		for _, pkg := range listed {
-			compiled[pkg.ImportPath] = pkg
-		}
-	}
-	for _, pkg := range packages {
-		if pkg.Cgo && pkg.Error == "" {
-			pkg.Error = addCgoFile(pkg, compiled[pkg.Path])
-		}
-	}
-	return nil
 }
 
-// addCgoFile returns what went wrong, if anything.
-func addCgoFile(pkg *Package, compiled *listedPackage) string {
+// needsCgo is false for most of the standard library, in whose API no C type shows.
+func (p *listedPackage) needsCgo() bool {
+	return len(p.CgoFiles) > 0 && p.Error == nil && (!p.Standard || !p.DepOnly && p.path() != "runtime/cgo")
+}
+
+// runCgo leaves the flags, pkg-config and their safety checks to the go command.
+// It names the files and not the package, whose C sources can take minutes to compile.
+func (t *goTool) runCgo(ctx context.Context, pkg *listedPackage) ([]byte, error) {
+	var files []string
+	for _, name := range pkg.CgoFiles {
+		files = append(files, filepath.Join(pkg.Dir, name))
+	}
+	// The build cache does not watch the headers beside a list of files.
+	headersMayChange := len(pkg.HFiles) > 0 && !strings.HasPrefix(pkg.Dir, t.env["GOMODCACHE"])
+	listed, err := t.goList(ctx, files, "-find", "-compiled", "-a="+strconv.FormatBool(headersMayChange), "-json=CompiledGoFiles,Error")
 	switch {
-	case compiled != nil && compiled.Error != nil:
-		return compiled.Error.String()
-	case compiled == nil || len(compiled.CompiledGoFiles) <= len(compiled.GoFiles):
-		return "cgo failed; go build says why"
+	case err != nil:
+		return nil, err
+	case len(listed) == 1 && listed[0].Error != nil:
+		return nil, errors.New(strings.TrimPrefix(listed[0].Error.String(), "# command-line-arguments\n"))
+	case len(listed) != 1 || len(listed[0].CompiledGoFiles) == 0:
+		return nil, errors.New("it wrote no files; go build says why")
 	}
-	// The generated files follow the plain ones, declarations first.
-	content, err := os.ReadFile(compiled.CompiledGoFiles[len(compiled.GoFiles)])
-	if err != nil {
-		return err.Error()
-	}
-	pkg.Files = append(pkg.Files, File{Path: filepath.Join(pkg.Dir, "_cgo_gotypes.go"), Content: content})
-	return ""
+	return os.ReadFile(listed[0].CompiledGoFiles[0])
 }

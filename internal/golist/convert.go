@@ -116,9 +116,7 @@ func convert(listed []*listedPackage) []*Package {
 func newPackage(listed *listedPackage) *Package {
 	pkg := &Package{
 		ID: listed.ImportPath, Path: listed.path(), Dir: listed.Dir,
-		ImportMap: listed.ImportMap, Editable: listed.editable(),
-		// No C type shows in the API of the standard library, so cgo need not run there.
-		Cgo: len(listed.CgoFiles) > 0 && (!listed.Standard || !listed.DepOnly),
+		ImportMap: listed.ImportMap, Editable: listed.editable(), Cgo: listed.needsCgo(),
 	}
 	if listed.Error != nil {
 		pkg.Error = listed.Error.String()
@@ -135,7 +133,7 @@ func newPackage(listed *listedPackage) *Package {
 		pkg.Files = append(pkg.Files, File{Path: filepath.Join(listed.Dir, name)})
 	}
 	imports := slices.Clone(listed.Imports)
-	if pkg.Cgo && pkg.Path != "runtime/cgo" {
+	if pkg.Cgo {
 		imports = append(imports, "runtime/cgo", "syscall") // as cgo's output does
 	}
 	slices.Sort(imports)

@@ -113,8 +113,8 @@ func List(ctx context.Context, query Query, store *cache.Cache) (*Listing, error
 	if len(listing.Packages) == 0 {
 		return nil, fmt.Errorf("no Go packages match %q in %s", query.Patterns, query.Dir)
 	}
-	if err := tool.addCgoFiles(ctx, listing.Packages); err != nil {
-		return nil, err
+	if tool.addCgoFiles(ctx, listing.Packages, listed); ctx.Err() != nil {
+		return nil, ctx.Err()
 	}
 	tool.readFiles(listing.Packages, false)
 	if store != nil && tool.repeatable(listing.Packages) {

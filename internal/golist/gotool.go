@@ -25,7 +25,8 @@ type goTool struct {
 	// scratch is a temporary folder, made when first needed.
 	scratch string
 	// buildCache replaces a GOCACHE that the go command cannot use.
-	buildCache string
+	buildCache  string
+	overlayFile string
 }
 
 // goVariables are the settings of the go command that decide what it lists.
@@ -57,7 +58,22 @@ func (t *goTool) key() cache.Key {
 }
 
 func (t *goTool) list(ctx context.Context) ([]*listedPackage, error) {
-	return t.goList(ctx, t.Patterns, "-deps", "-test="+strconv.FormatBool(t.Tests), "-json="+listedFields)
+	var err error
+	if len(t.Overlay) > 0 {
+		if t.overlayFile, err = t.writeOverlay(); err != nil {
+			return nil, fmt.Errorf("writing the overlay for go list: %w", err)
+		}
+	}
+	flags := []string{"-deps", "-test=" + strconv.FormatBool(t.Tests), "-json=" + listedFields}
+	packages, err := t.goList(ctx, t.Patterns, flags...)
+	if err == nil || !strings.Contains(err.Error(), "build cache") {
+		return packages, err
+	}
+	// The go command insists on a build cache, even under a read-only home.
+	if t.buildCache, err = t.scratchPath("go-build"); err != nil {
+		return nil, fmt.Errorf("making a build cache for go list: %w", err)
+	}
+	return t.goList(ctx, t.Patterns, flags...)
 }
 
 func (t *goTool) goList(ctx context.Context, patterns []string, flags ...string) ([]*listedPackage, error) {
@@ -66,12 +82,8 @@ func (t *goTool) goList(ctx context.Context, patterns []string, flags ...string)
 	if t.Tags != "" { // otherwise those in GOFLAGS hold
 		args = append(args, "-tags="+t.Tags)
 	}
-	if len(t.Overlay) > 0 {
-		path, err := t.writeOverlay()
-		if err != nil {
-			return nil, fmt.Errorf("writing the overlay for go list: %w", err)
-		}
-		args = append(args, "-overlay="+path)
+	if t.overlayFile != "" {
+		args = append(args, "-overlay="+t.overlayFile)
 	}
 	output, err := t.run(ctx, slices.Concat(args, []string{"--"}, patterns))
 	if err != nil {
@@ -105,13 +117,7 @@ func (t *goTool) run(ctx context.Context, args []string) ([]byte, error) {
 		return nil, ctx.Err()
 	case err == nil || errors.Is(err, exec.ErrWaitDelay):
 		return stdout.Bytes(), nil
-	case strings.Contains(complaint, "build cache") && t.buildCache == "":
-		// The go command insists on a build cache, even under a read-only home.
-		if t.buildCache, err = t.scratchPath("go-build"); err == nil {
-			return t.run(ctx, args)
-		}
-	}
-	if complaint != "" {
+	case complaint != "":
 		err = errors.New(strings.TrimPrefix(complaint, "go: "))
 	}
 	return nil, fmt.Errorf("go %s: %w", args[0], err)

@@ -3,14 +3,19 @@ package prune
 import "bytes"
 
 // A cut is a stretch of source that the parser need not see: the body of the
-// function declared at offset decl, or a line comment, whose decl is noDecl.
+// function declared at offset decl or, if that is noDecl, a comment or a table.
 type cut struct{ decl, start, end int }
 
 const noDecl = -1
 
-// findCuts returns the line comments after the package keyword and the bodies
-// of declared functions, in order. It tells only brackets, literals, comments
-// and words apart, which is many times faster than go/scanner.
+// minTable is the size in bytes from which a literal that names nothing is a
+// table of data, such as Unicode ranges, and no longer a setting.
+const minTable = 4096
+
+// findCuts returns the line comments after the package clause, the bodies of
+// declared functions and the elements of tables, in order. It tells only
+// brackets, literals, comments and words apart, which is many times faster
+// than go/scanner.
 func findCuts(src []byte) []cut {
 	var (
 		cuts     []cut
@@ -18,6 +23,7 @@ func findCuts(src []byte) []cut {
 		decl     = noDecl // the function whose signature is being read
 		last     []byte   // the previous token
 		mayStart bool     // a declaration may start here
+		counted  bool     // this declaration may have a [...]T, whose type depends on its elements
 	)
 	for at := 0; at < len(src); {
 		end := at + 1
@@ -27,7 +33,7 @@ func findCuts(src []byte) []cut {
 			continue
 		case '\n', ';':
 			if depth == 0 && (char == ';' || endsStatement(last)) {
-				decl, mayStart = noDecl, true
+				decl, mayStart, counted = noDecl, true, false
 			}
 			at++
 			continue
@@ -47,9 +53,14 @@ func findCuts(src []byte) []cut {
 				end = skipBlock(src, at)
 				cuts = append(cuts, cut{decl, at, end})
 				decl = noDecl
+			} else if table := skipData(src, at); table-at >= minTable && !counted && decl == noDecl {
+				cuts = append(cuts, cut{noDecl, at + 1, table - 1})
+				end = table
 			} else {
 				depth++
 			}
+		case '.':
+			counted = counted || bytes.HasPrefix(src[at:], []byte("..."))
 		case '(', '[':
 			depth++
 		case ')', ']', '}':
@@ -108,6 +119,28 @@ func skipBlock(src []byte, start int) int {
 		}
 	}
 	return start + 1
+}
+
+// skipData returns the end of the block that opens at start if it holds no name, and otherwise start.
+func skipData(src []byte, start int) int {
+	depth := 0
+	for at := start; at < len(src); at++ {
+		switch char := src[at]; {
+		case char == '{':
+			depth++
+		case char == '}':
+			if depth--; depth == 0 {
+				return at + 1
+			}
+		case char == '/':
+			at = skipComment(src, at) - 1
+		case char == '"' || char == '\'' || char == '`':
+			at = skipLiteral(src, at) - 1
+		case isWordByte(char) && char-'0' >= 10 && !isWordByte(src[at-1]):
+			return start
+		}
+	}
+	return start
 }
 
 // skipComment returns the end of the comment, or of the lone slash, at start.

@@ -8,7 +8,8 @@ import (
 )
 
 // Parse parses src without comments. A declared function has its body only if
-// needsBody says so, and function literals outside such bodies are emptied.
+// needsBody says so. Outside such bodies, function literals are emptied, and so
+// are composite literals of 4 KiB or more that hold only numbers and strings.
 // Lines keep their numbers, but offsets do not.
 func Parse(fset *token.FileSet, path string, src []byte, needsBody func(*ast.FuncType) bool) (*ast.File, error) {
 	cuts := findCuts(src)
