@@ -2,11 +2,14 @@ package golist
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
-	"strconv"
 	"strings"
+
+	"github.com/retryvet/retryvet/internal/cache"
 )
 
 // addCgoFiles gives each cgo package the file in which cgo declares the C names
@@ -52,9 +55,18 @@ func (t *goTool) runCgo(ctx context.Context, pkg *listedPackage) ([]byte, error)
 	for _, name := range pkg.CgoFiles {
 		files = append(files, filepath.Join(pkg.Dir, name))
 	}
-	// The build cache does not watch the headers beside a list of files.
-	headersMayChange := len(pkg.HFiles) > 0 && !strings.HasPrefix(pkg.Dir, t.env["GOMODCACHE"])
-	listed, err := t.goList(ctx, files, "-find", "-compiled", "-a="+strconv.FormatBool(headersMayChange), "-json=CompiledGoFiles,Error")
+	// The build cache does not watch the headers beside a list of files, but it
+	// is keyed by the flags of the Go compiler, which does not run here.
+	headers := cache.NewHash()
+	for _, name := range pkg.HFiles {
+		text, err := t.readFile(filepath.Join(pkg.Dir, name))
+		if err != nil {
+			return nil, err
+		}
+		headers.Keys(sha256.Sum256(text))
+	}
+	salt := fmt.Sprintf("-gcflags=-D=%x", headers.Sum())
+	listed, err := t.goList(ctx, files, "-find", "-compiled", salt, "-json=CompiledGoFiles,Error")
 	switch {
 	case err != nil:
 		return nil, err

@@ -12,7 +12,7 @@ const noDecl = -1
 // table of data, such as Unicode ranges, and no longer a setting.
 const minTable = 4096
 
-// findCuts returns the line comments after the package clause, the bodies of
+// findCuts returns the line comments after the package keyword, the bodies of
 // declared functions and the elements of tables, in order. It tells only
 // brackets, literals, comments and words apart, which is many times faster
 // than go/scanner.
@@ -25,7 +25,7 @@ func findCuts(src []byte) []cut {
 		mayStart bool     // a declaration may start here
 		counted  bool     // this declaration may have a [...]T, whose type depends on its elements
 	)
-	for at := 0; at < len(src); {
+	for at := len(src) - len(bytes.TrimPrefix(src, []byte("\ufeff"))); at < len(src); {
 		end := at + 1
 		switch char := src[at]; char {
 		case ' ', '\t', '\r':
@@ -39,8 +39,8 @@ func findCuts(src []byte) []cut {
 			continue
 		case '/':
 			if end = skipComment(src, at); end > at+1 {
-				// A //go:build line can set the file's Go version.
-				if src[at+1] == '/' && (mayStart || len(cuts) > 0 || depth > 0) {
+				// Before the first token, a //go:build line can set the file's Go version.
+				if src[at+1] == '/' && last != nil {
 					cuts = append(cuts, cut{noDecl, at, end})
 				}
 				at = end
@@ -50,7 +50,9 @@ func findCuts(src []byte) []cut {
 			end = skipLiteral(src, at)
 		case '{':
 			if depth == 0 && decl != noDecl && string(last) != "struct" && string(last) != "interface" {
-				end = skipBlock(src, at)
+				if end = skipBlock(src, at); end == at {
+					return cuts // the parser will object
+				}
 				cuts = append(cuts, cut{decl, at, end})
 				decl = noDecl
 			} else if table := skipData(src, at); table-at >= minTable && !counted && decl == noDecl {
@@ -97,8 +99,7 @@ func isWordByte(char byte) bool {
 
 var mattersInBlock = [256]bool{'{': true, '}': true, '/': true, '"': true, '\'': true, '`': true}
 
-// skipBlock returns the end of the block that opens at start. Of a block that
-// never closes it skips the brace alone, which leaves the parser to object.
+// skipBlock returns the end of the block that opens at start, or start if it has none.
 func skipBlock(src []byte, start int) int {
 	depth := 0
 	for at := start; at < len(src); at++ {
@@ -118,7 +119,7 @@ func skipBlock(src []byte, start int) int {
 			at = skipLiteral(src, at) - 1
 		}
 	}
-	return start + 1
+	return start
 }
 
 // skipData returns the end of the block that opens at start if it holds no name, and otherwise start.
