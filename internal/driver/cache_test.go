@@ -54,6 +54,8 @@ func TestEditGoesAsFarAsItMatters(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, layers)
 			p.run()
+			p.replace("top/top.go", "Quiet()", "Quiet() ") // so that types are cached
+			p.run()
 			p.replace(test.file, test.old, test.new)
 			p.wantVisited(p.expect(test.want...), strings.Fields(test.visited)...)
 		})
@@ -75,7 +77,7 @@ func TestPatternsSplitTheSameFindings(t *testing.T) {
 	}
 }
 
-// The cached types of a and b mention io, whose own are not cached, before c needs all of it.
+// The cached types of bufio mention io, whose own are not cached, before c needs all of it.
 func TestTypesFromCacheAndSourceAreIdentical(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, layers+`
@@ -101,7 +103,11 @@ func F() {
 	var w io.WriterTo = a.Readers.First()
 	low.Boom(w)
 }`)
-	p.wantVisited(p.expect("c/c.go:6:2: m/low.Boom(io.WriterTo)", inMid, inTop), "m/c")
+	// The first edit caches the types of c's imports, and the second reads them.
+	for range 2 {
+		p.replace("c/c.go", "(w)", "(w) ")
+		p.wantVisited(p.expect("c/c.go:6:2: m/low.Boom(io.WriterTo)", inMid, inTop), "m/c")
+	}
 }
 
 func TestDamagedCacheChangesNothing(t *testing.T) {
@@ -113,6 +119,8 @@ func TestDamagedCacheChangesNothing(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, layers)
+			p.run()
+			p.replace("top/top.go", "Quiet()", "Quiet() ") // so that types are cached
 			p.run()
 			var entries []string
 			err := filepath.WalkDir(p.options.CacheDir, func(path string, entry fs.DirEntry, err error) error {

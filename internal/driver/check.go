@@ -51,18 +51,18 @@ func (r *run) parseFile(u *unit, file *golist.File) (*ast.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if u.isWhole() {
+	if u.wantsWhole() {
 		return parser.ParseFile(r.fset, file.Path, content, parser.ParseComments|parser.SkipObjectResolution)
 	}
 	return prune.Parse(r.fset, file.Path, content, func(signature *ast.FuncType) bool {
-		return summary.NeedsBody(u.origin, signature)
+		return u.wantsAnalysis() && summary.NeedsBody(u.origin, signature)
 	})
 }
 
-// check sets the unit's types. It records what the analyzer needs only if asked.
-func (r *run) check(u *unit, source *source, record bool) (*types.Info, error) {
+// check sets the unit's types. It returns their details only if the analyzer will run.
+func (r *run) check(u *unit, source *source) (*types.Info, error) {
 	var info *types.Info
-	if record {
+	if u.wantsAnalysis() {
 		info = &types.Info{
 			Types:        map[ast.Expr]types.TypeAndValue{},
 			Defs:         map[*ast.Ident]types.Object{},
@@ -79,10 +79,10 @@ func (r *run) check(u *unit, source *source, record bool) (*types.Info, error) {
 		Sizes:                    r.sizes,
 		GoVersion:                u.module().GoVersion,
 		FakeImportC:              !u.Cgo,
-		DisableUnusedImportCheck: !u.isWhole(),
+		DisableUnusedImportCheck: !u.wantsWhole(),
 		Error: func(err error) {
 			// Pruning causes soft errors, such as a generic function with no body.
-			if typeErr, ok := errors.AsType[types.Error](err); u.isWhole() || !ok || !typeErr.Soft {
+			if typeErr, ok := errors.AsType[types.Error](err); u.wantsWhole() || !ok || !typeErr.Soft {
 				failures = append(failures, err)
 			}
 		},

@@ -10,7 +10,6 @@ import (
 
 	"github.com/retryvet/retryvet/internal/cache"
 	"github.com/retryvet/retryvet/internal/golist"
-	"github.com/retryvet/retryvet/internal/summary"
 )
 
 // A run is the state of one call of Run.
@@ -58,9 +57,21 @@ func (r *run) plan() {
 		if u.cause == nil && !r.satisfied(u) {
 			for _, imported := range u.imports {
 				imported.typesWanted = true
+				imported.worthExport = imported.worthExport || worthExport(imported, u)
 			}
 		}
 	}
+}
+
+// worthExport chooses the packages whose types are cached. Export data repeats
+// all that it refers to, so writing it for every package can cost more than the
+// rest of the run. It pays for the dependencies that the user's code imports, and
+// for the unchanged imports of a package that is being worked on.
+func worthExport(imported, importer *unit) bool {
+	if imported.isTestVariant() || !importer.Editable {
+		return false
+	}
+	return !imported.Editable || imported.entry != nil && importer.entry == nil
 }
 
 func (r *run) lookUp(u *unit) {
@@ -126,14 +137,13 @@ func (r *run) fromSource(u *unit) (err error) {
 }
 
 func (r *run) checkAndAnalyze(u *unit, source *source) error {
-	analyzed := u.entry == nil && (u.Target || u.origin != summary.Standard)
-	info, err := r.check(u, source, analyzed)
+	info, err := r.check(u, source)
 	if err != nil {
 		return err
 	}
 	if u.entry == nil {
 		fresh := &entry{API: r.apiKey(u)}
-		if analyzed {
+		if u.wantsAnalysis() {
 			if fresh.Fact, fresh.Result, err = r.analyze(u, source, info); err != nil {
 				return err
 			}

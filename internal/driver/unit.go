@@ -31,6 +31,8 @@ type unit struct {
 
 	// typesWanted is set if an importer may have to be type-checked.
 	typesWanted bool
+	// worthExport is set if later runs are likely to want the types too.
+	worthExport bool
 	// exportData holds cached types until an importer asks for them.
 	exportData []byte
 	types      *types.Package
@@ -85,8 +87,15 @@ func (u *unit) module() analysis.Module {
 // isTestVariant reports whether another unit may have the same path.
 func (u *unit) isTestVariant() bool { return u.ID != u.Path }
 
-// isWhole reports whether the unit is read with all its bodies and comments.
-func (u *unit) isWhole() bool { return u.Target || u.origin == summary.Own }
+// wantsAnalysis is false for the standard library, and once only types are missing.
+func (u *unit) wantsAnalysis() bool {
+	return u.entry == nil && (u.Target || u.origin != summary.Standard)
+}
+
+// wantsWhole reports whether the unit is to be read with all its bodies and comments.
+func (u *unit) wantsWhole() bool {
+	return u.wantsAnalysis() && (u.Target || u.origin == summary.Own)
+}
 
 func (u *unit) setEntry(e *entry) {
 	u.entry, u.factKey = e, sha256.Sum256(e.Fact)

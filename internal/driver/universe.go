@@ -67,11 +67,8 @@ func (v *universe) load(units []*unit) error {
 	return nil
 }
 
-// saveTypes caches the types that an edit can call for: those of the user's
-// packages and their direct imports. Export data repeats all that it refers to,
-// so writing it for every dependency would cost more than checking them did.
 func (r *run) saveTypes(u *unit) {
-	if r.store == nil || u.isTestVariant() || !slices.ContainsFunc(u.importers, (*unit).isWhole) {
+	if r.store == nil || !u.worthExport {
 		return
 	}
 	// Without a file set there are no positions, which an edit would shift.
