@@ -2,11 +2,12 @@ package clitest
 
 import (
 	"strings"
+	"testing"
 
 	"github.com/retryvet/retryvet/internal/source"
 )
 
-// Unbounded is a file with one finding, at UnboundedLine, whose fix is an edit.
+// Unbounded is a file with one finding, at 11:2, whose fix is an edit.
 const Unbounded = `// Package shop sells crêpes.
 package shop
 
@@ -27,8 +28,54 @@ func Wait(db *sql.DB) error {
 }
 `
 
-// UnboundedLine is the line of the loop in Unbounded.
-const UnboundedLine = 11
+// AcrossPackages returns a module with an insidetx finding that only facts
+// about another package can give.
+func AcrossPackages() map[string]string {
+	return map[string]string{
+		"go.mod": GoMod,
+		"again/again.go": `package again
+
+import "time"
+
+func Do(attempt func() error) (err error) {
+	for range 3 {
+		if err = attempt(); err == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+`,
+		"orders/orders.go": `package orders
+
+import (
+	"database/sql"
+
+	"example.com/shop/again"
+)
+
+func Close(tx *sql.Tx) error {
+	return again.Do(func() error {
+		_, err := tx.Exec("UPDATE orders SET open = false")
+		return err
+	})
+}
+`,
+	}
+}
+
+// Fixed returns what -fix makes of a file, which it must leave with no finding.
+func Fixed(t testing.TB, retryvet, text string) string {
+	t.Helper()
+	dir := Tree(t, map[string]string{"go.mod": GoMod, "a.go": text})
+	Run(t, dir, retryvet, "-fix").Expect(t, 0)
+	fixed := Read(t, dir, "a.go")
+	if fixed == text {
+		t.Fatal("-fix changed nothing")
+	}
+	return fixed
+}
 
 // Encoding is a way in which an editor saves a file.
 type Encoding struct {
