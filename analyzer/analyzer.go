@@ -19,7 +19,7 @@ func New(config Config) *analysis.Analyzer {
 	analyzer := &analysis.Analyzer{
 		Name:       "retryvet",
 		Doc:        "find misplaced and unsafe retries",
-		Requires:   []*analysis.Analyzer{summary.NewAnalyzer()},
+		Requires:   []*analysis.Analyzer{summary.NewAnalyzer(summary.Declarations{Retries: &config.Retries, Idempotent: &config.Idempotent, Effect: &config.Effect})},
 		ResultType: reflect.TypeFor[*report.Result](),
 		Run: func(*analysis.Pass) (any, error) {
 			return new(report.Result), config.Validate()
