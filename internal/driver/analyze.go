@@ -1,11 +1,9 @@
 package driver
 
 import (
-	"encoding/json"
 	"fmt"
 	"go/types"
 	"io/fs"
-	"reflect"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -13,9 +11,8 @@ import (
 )
 
 // analyze runs the summarizer on a checked unit and, on a target, the reporter too.
-func (r *run) analyze(u *unit, source *source, info *types.Info) (fact []byte, result *report.Result, err error) {
+func (r *run) analyze(u *unit, source *source, info *types.Info) (fact analysis.Fact, result *report.Result, err error) {
 	summarizer := r.analyzer.Requires[0]
-	var factErr error
 	summarize := analysis.Pass{
 		Analyzer:          summarizer,
 		Fset:              r.fset,
@@ -27,16 +24,12 @@ func (r *run) analyze(u *unit, source *source, info *types.Info) (fact []byte, r
 		ReadFile:          u.readFile,
 		Report:            func(analysis.Diagnostic) {}, // the result says more
 		ImportPackageFact: u.importFact,
-		// Unlike gob, JSON gives the same bytes in every process.
-		ExportPackageFact: func(exported analysis.Fact) { fact, factErr = json.Marshal(exported) },
+		ExportPackageFact: func(exported analysis.Fact) { fact = exported },
 	}
 	reporting := summarize
 	summaries, err := summarizer.Run(&summarize)
-	switch {
-	case err != nil:
-		return nil, nil, err
-	case factErr != nil || !u.Target:
-		return fact, nil, factErr
+	if err != nil || !u.Target {
+		return fact, nil, err
 	}
 	reporting.Analyzer = r.analyzer
 	reporting.ResultOf = map[*analysis.Analyzer]any{summarizer: summaries}
@@ -49,24 +42,6 @@ func (r *run) analyze(u *unit, source *source, info *types.Info) (fact []byte, r
 		return nil, nil, fmt.Errorf("analyzer %s returned %T, not a result", r.analyzer, value)
 	}
 	return fact, result, nil
-}
-
-// importFact copies the fact of a direct import into fact.
-func (u *unit) importFact(pkg *types.Package, fact analysis.Fact) bool {
-	for _, imported := range u.imports {
-		if imported.types != pkg || len(imported.entry.Fact) == 0 {
-			continue
-		}
-		imported.decodeFact.Do(func() {
-			imported.fact = reflect.New(reflect.TypeOf(fact).Elem()).Interface().(analysis.Fact)
-			if err := json.Unmarshal(imported.entry.Fact, imported.fact); err != nil {
-				panic(fmt.Errorf("the fact of %s does not survive JSON: %w", imported.Path, err))
-			}
-		})
-		reflect.ValueOf(fact).Elem().Set(reflect.ValueOf(imported.fact).Elem())
-		return true
-	}
-	return false
 }
 
 // readFile serves the unit's own files only, because no other is in its key.

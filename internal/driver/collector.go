@@ -9,8 +9,8 @@ import (
 // Syntax trees die young and types live on, so the default pace would mark a
 // small heap hundreds of times and then let a large one double.
 const (
-	heapFloor  = 192 << 20
-	minPercent = 50
+	heapFloor  = 160 << 20
+	minPercent = 30
 	maxPercent = 1600
 )
 

@@ -60,7 +60,8 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 	}
 	run := newRun(options, listing, store)
 	run.plan()
-	err = schedule(ctx, run.units, run.process, func(done int) {
+	err = schedule(ctx, run.units, run.process, func(u *unit, done int) {
+		u.finish()
 		collector.adjust()
 		if options.Progress != nil {
 			options.Progress(done, len(run.units))

@@ -56,7 +56,7 @@ func (r *run) plan() {
 	for _, u := range slices.Backward(r.units) {
 		if u.cause == nil && !r.satisfied(u) {
 			for _, imported := range u.imports {
-				imported.typesWanted = true
+				imported.wanted = true
 				imported.worthExport = imported.worthExport || worthExport(imported, u)
 			}
 		}
@@ -77,16 +77,23 @@ func worthExport(imported, importer *unit) bool {
 func (r *run) lookUp(u *unit) {
 	u.setKey(r.salt)
 	if cached := new(entry); r.store.Get(u.entryKey(), cached) {
-		u.setEntry(cached)
+		u.entry = cached
 	}
 }
 
 // satisfied reports whether the cache has all that is wanted of the unit.
 func (r *run) satisfied(u *unit) bool {
-	if u.entry != nil && u.typesWanted && u.exportData == nil {
+	if u.entry == nil || !u.wanted {
+		return u.entry != nil
+	}
+	if !r.loadFact(u) {
+		u.entry = nil
+		return false
+	}
+	if u.exportData == nil {
 		u.exportData, _ = r.store.GetBytes(u.exportKey())
 	}
-	return u.entry != nil && (!u.typesWanted || u.exportData != nil)
+	return u.exportData != nil
 }
 
 // inheritCause reports whether the unit, or anything that it imports, is broken.
@@ -144,11 +151,15 @@ func (r *run) checkAndAnalyze(u *unit, source *source) error {
 	if u.entry == nil {
 		fresh := &entry{API: r.apiKey(u)}
 		if u.wantsAnalysis() {
-			if fresh.Fact, fresh.Result, err = r.analyze(u, source, info); err != nil {
+			var fact analysis.Fact
+			if fact, fresh.Result, err = r.analyze(u, source, info); err != nil {
+				return err
+			}
+			if fresh.Fact, err = r.saveFact(u, fact); err != nil {
 				return err
 			}
 		}
-		u.setEntry(fresh)
+		u.entry = fresh
 		r.store.Put(u.entryKey(), fresh)
 	}
 	r.saveTypes(u)

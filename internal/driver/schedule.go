@@ -10,7 +10,7 @@ import (
 // schedule processes each unit after its imports, as many at once as there are
 // processors, and calls finished after each. When ctx ends it returns at once,
 // and the units in hand run out in the background.
-func schedule(ctx context.Context, units []*unit, process func(*unit), finished func(done int)) error {
+func schedule(ctx context.Context, units []*unit, process func(*unit), finished func(u *unit, done int)) error {
 	// The unit with the most work waiting on it goes first, so that no long chain is left for the end.
 	chain := make(map[*unit]int, len(units))
 	for _, u := range slices.Backward(units) {
@@ -60,7 +60,7 @@ func schedule(ctx context.Context, units []*unit, process func(*unit), finished 
 				}
 			}
 			done, busy = done+1, busy-1
-			finished(done)
+			finished(u, done)
 		}
 	}
 	return ctx.Err()

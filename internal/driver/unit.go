@@ -1,10 +1,8 @@
 package driver
 
 import (
-	"crypto/sha256"
 	"go/types"
 	"strconv"
-	"sync"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -24,29 +22,29 @@ type unit struct {
 	key cache.Key
 	// entry is set once the package is analyzed or found in the cache.
 	entry *entry
-	// factKey is the hash of entry.Fact.
-	factKey cache.Key
 	// cause is the unit whose Error keeps this one from being analyzed; it may be itself.
 	cause *unit
 
-	// typesWanted is set if an importer may have to be type-checked.
-	typesWanted bool
+	// wanted is set if an importer may be checked from source, and so need the types and the fact.
+	wanted bool
+	// importersDone counts the importers that need nothing more.
+	importersDone int
 	// worthExport is set if later runs are likely to want the types too.
 	worthExport bool
 	// exportData holds cached types until an importer asks for them.
 	exportData []byte
 	types      *types.Package
 
-	decodeFact sync.Once
-	fact       analysis.Fact
+	// fact returns the fact, if the unit has one and it is wanted.
+	fact func() (analysis.Fact, error)
 }
 
 // An entry is what the cache holds of an analyzed package.
 type entry struct {
 	// API changes whenever the types that importers see do.
 	API cache.Key
-	// Fact is JSON, or empty if the package has none.
-	Fact []byte
+	// Fact is the hash of the fact as JSON, and its key in the cache. It is zero if there is none.
+	Fact cache.Key
 	// Result is set for targets.
 	Result *report.Result
 }
@@ -97,8 +95,16 @@ func (u *unit) wantsWhole() bool {
 	return u.wantsAnalysis() && (u.Target || u.origin == summary.Own)
 }
 
-func (u *unit) setEntry(e *entry) {
-	u.entry, u.factKey = e, sha256.Sum256(e.Fact)
+// finish frees what was held only for the unit's sake.
+func (u *unit) finish() {
+	for i := range u.Files {
+		u.Files[i].Content = nil
+	}
+	for _, imported := range u.imports {
+		if imported.importersDone++; imported.importersDone == len(imported.importers) {
+			imported.fact, imported.exportData = nil, nil
+		}
+	}
 }
 
 // setKey needs the entries of the imports. It takes their API and facts and not
@@ -110,7 +116,7 @@ func (u *unit) setKey(salt cache.Key) {
 		hash.Strings(file.Path).Keys(file.Digest)
 	}
 	for _, imported := range u.imports {
-		hash.Strings(imported.ID).Keys(imported.entry.API, imported.factKey)
+		hash.Strings(imported.ID).Keys(imported.entry.API, imported.entry.Fact)
 	}
 	u.key = hash.Sum()
 }

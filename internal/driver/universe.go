@@ -28,10 +28,20 @@ func newUniverse() *universe {
 
 // add records a unit that was checked from source.
 func (v *universe) add(u *unit) {
+	forgetInnerScopes(u.types.Scope())
 	if !u.isTestVariant() {
 		v.index.Lock()
 		defer v.index.Unlock()
 		v.packages[u.Path] = u.types
+	}
+}
+
+// forgetInnerScopes frees the names declared in files and functions. They take
+// a third of a package's memory, and export data shows that importers need none.
+func forgetInnerScopes(scope *types.Scope) {
+	for inner := range scope.Children() {
+		forgetInnerScopes(inner)
+		*inner = types.Scope{}
 	}
 }
 
