@@ -32,11 +32,12 @@ func TestBenchmarkKeepsItsFiguresAndRestoresTheModule(t *testing.T) {
 }
 
 func TestRatiosNeedBothSides(t *testing.T) {
+	took := func(wall, cpu time.Duration) sample { return sample{Wall: wall, CPU: cpu} }
 	f := figures{Samples: map[string]map[string]sample{
-		"retryvet": {empty: {Wall: time.Second}, built: {Wall: time.Second}, unchanged: {Wall: time.Second}},
-		"vet":      {empty: {Wall: 20 * time.Second}, built: {Wall: 4 * time.Second}},
+		"retryvet": {empty: took(1, 2), built: took(1, 2), unchanged: took(1, 2)},
+		"vet":      {empty: took(20, 25), built: took(4, 5)},
 	}}
-	want := "| retryvet / vet, time | empty | 0.05 | at most 0.10 | yes |\n| retryvet / vet, time | built | 0.25 | at most 0.20 | no |\n"
+	want := "| retryvet / vet, time | empty | 0.05 | 0.08 | at most 0.10 | yes |\n| retryvet / vet, time | built | 0.25 | 0.40 | at most 0.20 | no |\n"
 	if got := f.ratios(); !strings.HasSuffix(got, "---|\n"+want) {
 		t.Errorf("got\n%s\nwant the rows\n%s", got, want)
 	}

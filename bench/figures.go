@@ -95,12 +95,14 @@ var goals = []struct {
 
 // ratios holds each goal against the figures, where both sides were measured.
 func (f *figures) ratios() string {
-	text := row("ratio", "scenario", "measured", "goal", "met") + rule(5)
+	text := row("ratio", "scenario", "measured", "by CPU time", "goal", "met") + rule(6)
 	for _, goal := range goals {
 		ours, theirs := f.Samples[goal.tool][goal.scenario], f.Samples[goal.peer][goal.scenario]
 		quantity, own, peer := "time", float64(ours.Wall), float64(theirs.Wall)
+		// Other work on the machine stretches wall time more than CPU time.
+		byCPU := fmt.Sprintf("%.2f", ours.CPU.Seconds()/theirs.CPU.Seconds())
 		if goal.memory {
-			quantity, own, peer = "memory", float64(ours.Memory), float64(theirs.Memory)
+			quantity, own, peer, byCPU = "memory", float64(ours.Memory), float64(theirs.Memory), "-"
 		}
 		if own == 0 || peer == 0 {
 			continue
@@ -110,7 +112,7 @@ func (f *figures) ratios() string {
 			met = "no"
 		}
 		text += row(goal.tool+" / "+goal.peer+", "+quantity, goal.scenario,
-			fmt.Sprintf("%.2f", own/peer), fmt.Sprintf("at most %.2f", goal.most), met)
+			fmt.Sprintf("%.2f", own/peer), byCPU, fmt.Sprintf("at most %.2f", goal.most), met)
 	}
 	return text
 }
