@@ -16,13 +16,17 @@ var Analyzer = New(Config{})
 // New returns an analyzer with the given settings. It has no facts of its own,
 // so on dependencies a driver need only run the analyzer that it requires.
 func New(config Config) *analysis.Analyzer {
+	summaries := summary.NewAnalyzer(summary.Declarations{Retries: &config.Retries, Idempotent: &config.Idempotent, Effect: &config.Effect})
 	analyzer := &analysis.Analyzer{
 		Name:       "retryvet",
 		Doc:        "find misplaced and unsafe retries",
-		Requires:   []*analysis.Analyzer{summary.NewAnalyzer(summary.Declarations{Retries: &config.Retries, Idempotent: &config.Idempotent, Effect: &config.Effect})},
+		Requires:   []*analysis.Analyzer{summaries},
 		ResultType: reflect.TypeFor[*report.Result](),
-		Run: func(*analysis.Pass) (any, error) {
-			return new(report.Result), config.Validate()
+		Run: func(pass *analysis.Pass) (any, error) {
+			if err := config.Validate(); err != nil {
+				return nil, err
+			}
+			return run(pass, &config, pass.ResultOf[summaries].(*summary.Result).Index(config.Tests)), nil
 		},
 	}
 	config.RegisterFlags(&analyzer.Flags)

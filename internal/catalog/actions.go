@@ -117,7 +117,7 @@ var Calls = expand(map[string]Action{
 	"net/http.Transport:RoundTrip":                                   request,
 	"net/http:NewRequest,NewRequestWithContext,StatusText":           Pure,
 	"net/http.Request:Clone,WithContext":                             Copies,
-	"net/http.Request:Context,SetBasicAuth,GetBody":                          Pure,
+	"net/http.Request:Context,SetBasicAuth,GetBody":                  Pure,
 	"net/http.Header:Get,Values,Clone":                               Pure,
 	"github.com/hashicorp/go-retryablehttp:NewRequest,NewRequestWithContext,FromRequest,NewClient": Pure,
 	"github.com/hashicorp/go-retryablehttp.Client:StandardClient":                                  Pure,
@@ -232,3 +232,9 @@ var RedisCommands = expand(map[string]Action{
 	":HSet,HMSet,MSet,SAdd,ZAdd,Del,HDel,Expire":                            Saves,
 	":SetNX,HSetNX": Saves | Guarded,
 })
+
+// InMemoryReaders are the request bodies for which net/http sets GetBody.
+var InMemoryReaders = []string{"bytes.Reader", "bytes.Buffer", "strings.Reader"}
+
+// SQLPackages start the names of the transaction types that a failed statement can abort.
+var SQLPackages = []string{"database/sql.", "github.com/jmoiron/sqlx.", "github.com/jackc/pgx", "gorm.io/gorm.", "github.com/uptrace/bun.", "xorm.io/xorm."}

@@ -56,3 +56,9 @@ var (
 
 // QueryWords in a URL mark a POST that only asks.
 var QueryWords = words("query,search,graphql,token,login,auth,oauth,rpc,lookup,validate,verify,check,list,get")
+
+// PaymentVerbs start the names of calls that nobody wants delivered at least once.
+var PaymentVerbs = words("charge,refund,pay,transfer")
+
+// StopWords mark a channel as a signal to stop.
+var StopWords = words("stop,quit,cancel,shutdown,abort")

@@ -55,7 +55,7 @@ func (e *encoder) typ(t *Type) {
 		return
 	}
 	e.types[t] = len(e.types) + 1
-	e.number(0, int64(t.Kind), int64(t.Roles), int64(len(t.Items)))
+	e.number(0, int64(t.Kind), int64(t.Roles), int64(t.Reads), int64(len(t.Items)))
 	e.text(t.Name)
 	for _, item := range t.Items {
 		e.typ(item)
@@ -116,7 +116,7 @@ func (d *decoder) typ() *Type {
 	if n := d.number(); n > 0 {
 		return d.types[n-1]
 	}
-	t := &Type{Kind: Kind(d.number()), Roles: Role(d.number()), Items: make([]*Type, d.number()), Name: d.text()}
+	t := &Type{Kind: Kind(d.number()), Roles: Role(d.number()), Reads: uint16(d.number()), Items: make([]*Type, d.number()), Name: d.text()}
 	d.types = append(d.types, t)
 	for i := range t.Items {
 		t.Items[i] = d.typ()

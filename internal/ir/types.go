@@ -55,6 +55,8 @@ type Type struct {
 	Roles Role
 	// Items are a tuple's parts, a function's results, or a container's element.
 	Items []*Type
+	// Reads has a bit for each parameter of a function that is a reader and no writer.
+	Reads uint16
 }
 
 // Untyped stands where a type is not known.

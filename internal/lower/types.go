@@ -77,9 +77,12 @@ func (l *Lowerer) Type(t types.Type) *ir.Type {
 		described.Kind, described.Items = ir.Tuple, l.typesOf(under)
 	case *types.Signature:
 		described.Kind, described.Items = ir.FuncKind, l.typesOf(under.Results())
-		for param := range under.Params().Variables() {
-			if l.Type(param.Type()).Is(ir.Tx) {
+		for i, param := range l.typesOf(under.Params()) {
+			if param.Is(ir.Tx) {
 				described.Roles |= ir.TakesTx
+			}
+			if param.Is(ir.Reader) && param.Kind == ir.Interface {
+				described.Reads |= 1 << i
 			}
 		}
 	}
@@ -166,7 +169,7 @@ func methodRoles(t types.Type, kind ir.Kind) ir.Role {
 	if kind == ir.Interface && method("Deadline", 0, 2) && method("Done", 0, 1) {
 		roles |= ir.Context
 	}
-	if method("Read", 1, 2) {
+	if method("Read", 1, 2) && (kind != ir.Interface || !method("Write", 1, 2)) {
 		found, _, _ := types.LookupFieldOrMethod(t, true, nil, "Read")
 		if _, ok := found.Type().(*types.Signature).Params().At(0).Type().(*types.Slice); ok {
 			roles |= ir.Reader

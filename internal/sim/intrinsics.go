@@ -214,6 +214,9 @@ func (m *machine) httpCall(e *Event, signature *ir.Type) *Value {
 		set("Method", args[0])
 		set("URL", args[1])
 		set("Body", args[2])
+		if slices.Contains(catalog.InMemoryReaders, args[2].Type.Name) {
+			m.part(request, "GetBody", ir.Untyped, nil).nonNil = true
+		}
 		set("Header", m.make(Object, headerType, n))
 		return m.tuple(n, request, m.null(errorType, n))
 	case e.Name == "FromRequest" && len(args) == 1:

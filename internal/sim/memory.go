@@ -140,7 +140,7 @@ func (m *machine) unknownPart(v *Value, key string, t *ir.Type, n *ir.Node) *Val
 	if base.Born == 0 && base.Type.Kind != ir.Struct {
 		part.Taint |= FromShared
 	}
-	if base.Tx != nil && (t.Is(ir.Tx) || t.Kind == ir.Interface) {
+	if base.Tx != nil && !t.IsScalar() && !t.Is(ir.Error|ir.Context) {
 		part.Tx = base.Tx
 	}
 	return m.asHandle(part)
@@ -317,6 +317,9 @@ func (m *machine) forget(v, from *Value, n *ir.Node) {
 	unknown := m.make(Unknown, t, n)
 	unknown.Call, unknown.Taint, unknown.From, unknown.Tx = from.Call, from.Taint, from.From, v.Tx
 	unknown.shape = mix(from.shape, v.shape)
+	if unknown.Key = p.key; p.in.Kind == Cell && p.in.Node != nil {
+		unknown.Key = p.in.Node.Str
+	}
 	if from.Parent != nil {
 		unknown.From = []*Value{from}
 	}

@@ -19,8 +19,9 @@ func (m *machine) callUnknown(callee *Value, args []*Value, n *ir.Node) *Value {
 		signature = n.Kids[0].Type
 	}
 	e.Does = summary.Guess(e.Name, signature, false)
-	if callee.Node != nil && callee.Node.Op == ir.Field {
-		if does, listed := catalog.Calls[callee.Node.Aux]; listed {
+	if callee.Parent != nil {
+		e.Name = callee.Key
+		if does, listed := catalog.Calls[callee.Parent.Type.Name+"."+callee.Key]; listed {
 			e.Does = does
 		}
 	} else if e.Callback = callee.Born == 0 && callee.Parent == nil && callee.Str == ""; e.Callback {
@@ -76,7 +77,7 @@ func (m *machine) perform(e *Event, signature *ir.Type) *Value {
 	if e.Callee != nil {
 		name = e.Callee.Name
 	}
-	m.calling = e.Node
+	m.calling, e.Signature = e.Node, signature
 	e.Key = m.callKey(hashText(name))
 	const infallible = catalog.Pure | catalog.Closes | catalog.RollsBack | catalog.Random | catalog.Pauses | catalog.Rewinds | catalog.Defers
 	e.Fallible = (signature.Item(len(signature.Items)-1).Is(ir.Error) || e.Does.Has(catalog.Carries)) && !e.Does.Has(infallible)

@@ -281,3 +281,6 @@ func (m *machine) classifyRequest(e *Event) {
 }
 
 var bodyType = &ir.Type{Name: "io.ReadCloser", Kind: ir.Interface, Roles: ir.Reader}
+
+// Context returns the context that a request was given, or nil if that is not known.
+func (r *Request) Context(time int) *Value { return r.Message.Get(requestContext, time) }

@@ -142,6 +142,8 @@ type Event struct {
 	Does          catalog.Action
 	Receiver      *Value
 	Args, Results []*Value
+	// Signature is the type of the function that is called.
+	Signature *ir.Type
 	// Key is equal for the same call in different rounds.
 	Key uint64
 	// Fallible calls can be made to fail, and Failed ones were.
