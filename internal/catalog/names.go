@@ -116,7 +116,8 @@ func Versionless(name string) string {
 // Short returns a name as source code would spell it: "backoff.Retry".
 func Short(name string) string {
 	name = Versionless(name)
-	return name[strings.LastIndexByte(name, '/')+1:]
+	name = strings.TrimPrefix(name[strings.LastIndexByte(name, '/')+1:], "go-")
+	return strings.Replace(name, "-go.", ".", 1)
 }
 
 // Last returns the part of a name after its last dot.
@@ -140,4 +141,15 @@ func ActionOf(pkgPath, name string) (Action, bool) {
 		}
 		path = path[:i]
 	}
+}
+
+var standardRoots = words("archive,bufio,bytes,cmd,cmp,compress,container,context,crypto,database,debug,embed,encoding,errors,expvar,flag,fmt," +
+	"go,hash,html,image,index,internal,io,iter,log,maps,math,mime,net,os,path,plugin,reflect,regexp,runtime,slices,sort,strconv,strings,structs," +
+	"sync,syscall,testing,text,time,unicode,unique,unsafe,vendor,weak")
+
+// IsStandard reports whether a package is in the standard library. A path with no
+// dot does not show that: a module may be called "shop".
+func IsStandard(pkgPath string) bool {
+	first, _, _ := strings.Cut(pkgPath, "/")
+	return standardRoots[first]
 }

@@ -62,3 +62,6 @@ var PaymentVerbs = words("charge,refund,pay,transfer")
 
 // StopWords mark a channel as a signal to stop.
 var StopWords = words("stop,quit,cancel,shutdown,abort")
+
+// DetailWords mark the fields of a database error that say where it happened, not what.
+var DetailWords = words("constraint,table,column,schema")

@@ -87,13 +87,13 @@ func (m *machine) decide(v *Value, want bool, statement *ir.Node) bool {
 // test, other errors are nil, and no signal has come.
 func (m *machine) prefer(v *Value, c *condition, want bool) bool {
 	switch {
-	case c.test != nil && c.test.Kind != Unreadable:
+	case c.test != nil && c.test.Kind != Unreadable && c.test.Kind != Aside:
 		return false
 	case c.op == token.EQL && c.y.Kind == Nil:
 		if c.x.Taint.Has(FromFailure) {
 			return false
 		}
-		return want || c.x.Type.Is(ir.Error)
+		return want && c.x.Type.Kind != ir.Map || c.x.Type.Is(ir.Error)
 	}
 	return want
 }

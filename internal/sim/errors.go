@@ -27,6 +27,8 @@ const (
 	HasGRPCCode
 	// HasText looks for Name in the message.
 	HasText
+	// Aside looks at something that does not tell one kind of failure from another.
+	Aside
 )
 
 // Test is a question about the failure.
@@ -167,7 +169,7 @@ func (m *machine) errorIs(n *ir.Node, err, target *Value, unwrap bool) *Value {
 	case target.Kind == Nil:
 		return m.compare(n, token.EQL, err, target)
 	case target.Known() && target.Node != nil && target.Node.Aux != "":
-		test.Name = target.Node.Aux
+		test.Name = catalog.Versionless(target.Node.Aux)
 	case target.Kind == Object && target.Get("Number", latest) != nil:
 		test = &Test{Kind: HasNumber, Op: token.EQL, Number: target.Get("Number", latest).Int, Against: target}
 	case target.Kind != Error || target.Str == "":
@@ -219,12 +221,14 @@ func (m *machine) errorAs(n *ir.Node, err *Value, t *ir.Type, unwrap bool) (foun
 // codeTest describes the comparison of a part of the failure with a constant.
 func codeTest(op token.Token, x, y *Value) *Test {
 	switch text, isText := y.Text(); {
-	case y.Kind == Nil:
-		return nil
+	case y.Kind == Nil || catalog.DetailWords.In(x.Key):
+		return &Test{Kind: Aside}
 	case isText && op == token.EQL && text != "":
 		return &Test{Kind: HasCode, Name: text, Against: y}
 	case y.Known() && y.Type.Name == catalog.GRPCCode:
 		return &Test{Kind: HasGRPCCode, Op: op, Number: y.Int, Against: y}
+	case y.Known() && y.Type.IsInteger() && y.Int < 100 && x.Call != nil && x.Call.Failed:
+		return nil // a count that the failed call returned
 	case y.Known() && y.Type.IsInteger() && !y.Type.Is(ir.Duration) && (x.Node == nil || x.Node.Op != ir.Builtin):
 		test := &Test{Kind: HasNumber, Op: op, Number: y.Int, Against: y}
 		if x.Node != nil && x.Node.Op == ir.Binary && x.Node.Token() == token.QUO && len(x.From) == 2 && x.From[1].Known() {
@@ -242,7 +246,7 @@ func predicateTest(e *Event) *Test {
 	if e.Callee == nil || e.Failed {
 		return nil
 	}
-	texts := textsIn(e.Args)
+	text := slices.IndexFunc(e.Args, func(arg *Value) bool { return arg.Known() && arg.Type.Kind == ir.String })
 	switch name := catalog.Versionless(e.Callee.Name); {
 	case e.Callee.Package == "strings" && len(e.Args) == 2 && e.Args[1].Known():
 		if e.Name == "EqualFold" || len(e.Args[1].Str) == 2 {
@@ -251,8 +255,8 @@ func predicateTest(e *Event) *Test {
 		return &Test{Kind: HasText, Name: e.Args[1].Str, Against: e.Args[1]}
 	case len(e.Results) > 1:
 		return nil
-	case len(texts) == 1:
-		return &Test{Kind: HasCode, Name: texts[0]}
+	case text >= 0:
+		return &Test{Kind: HasCode, Name: e.Args[text].Str, Against: e.Args[text]}
 	case len(e.Args) == 0:
 		return &Test{Kind: IsNamed, Name: "method." + e.Name}
 	case len(e.Inputs()) == 1:

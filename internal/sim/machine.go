@@ -7,10 +7,13 @@ import (
 
 // Limits on the work of one run, in nodes evaluated and in frames.
 const (
-	maxSteps      = 60_000
-	maxRoundSteps = 5_000
+	maxSteps      = 30_000
+	maxRoundSteps = 2_500
 	maxAfterSteps = 2_000
-	maxDepth      = 16
+	// A persistent failure is followed past leastRounds only while its rounds are short.
+	maxPersistSteps = 8_000
+	leastRounds     = 4
+	maxDepth        = 16
 )
 
 type machine struct {
@@ -153,7 +156,7 @@ func (m *machine) belongsToTarget(loop *Loop) bool {
 }
 
 func (m *machine) nextRound() {
-	if m.round >= m.plan.Rounds {
+	if m.round >= m.plan.Rounds || m.round >= leastRounds && m.steps > maxPersistSteps {
 		panic(cutOff{})
 	}
 	m.tick()

@@ -28,6 +28,9 @@ func (m *machine) classify(e *Event, signature *ir.Type) {
 		m.classifyRequest(e)
 		return
 	}
+	if signature.Item(0).Kind == ir.Chan && ContextIn(e.Args) != nil && e.Callee != nil && !e.Callee.Listed {
+		e.Does |= catalog.Remote // its failures come on the channel
+	}
 	e.Tx = transactionOf(e)
 	switch verb := catalog.Verb(e.Name); {
 	case e.Callee != nil && e.Callee.Listed && e.Does.Has(catalog.Idempotent|catalog.Sends):

@@ -12,63 +12,59 @@ import (
 	"github.com/retryvet/retryvet/internal/sim"
 )
 
-// findExits turns each open condition of a persistent run the other way, to learn what can end it.
-func (s *Site) findExits(p *Policy, trace *sim.Trace, depth int) {
-	first := map[*ir.Node]*sim.Branch{}
-	tried := map[sim.Choice]bool{}
-	for _, e := range trace.Events {
-		b := e.Branch
-		if b == nil || !b.Free || e.Round < 1 || e.Round > 3 && !b.Value.Taint.Has(sim.FromClock|sim.FromSignal) {
+// findExits turns the open conditions of a persistent run the other way, to learn what can end it.
+func (s *Site) findExits(p *Policy) {
+	search := newSearch(s.finder.index, p.Trace.Plan, maxFailureRuns)
+	search.queue, search.lookAhead = nil, 3
+	// counting holds the conditions on a number that differs from round to round.
+	counting := map[*ir.Node]bool{}
+	for trace := p.Trace; trace != nil; trace = search.next() {
+		if trace.Failed == nil {
 			continue
 		}
-		if earlier := first[e.Node]; earlier == nil || e.Round == 1 {
-			if first[e.Node] = b; e.Round == 1 && e.Frame.Lit == s.Loop.Frame.Lit && b.Test == nil && !b.Value.Taint.Has(sim.FromSignal) && trace.Rounds > 2 {
-				continue // wait for the next round, to see whether it changes
-			}
-		}
-		if tried[b.Flipped()] || len(tried) > maxFailureRuns || b.Test != nil && !b.Value.Taint.Has(sim.FromOpaque) {
+		if cause := search.cause; cause != nil && trace.Left() && (!p.Trace.Left() || cause.Round < p.Trace.Rounds) {
+			p.addExit(cause.Branch, counting[cause.Node], trace)
 			continue
-		}
-		tried[b.Flipped()] = true
-		plan := trace.Plan.With(b.Flipped())
-		plan.Rounds = min(e.Round+2, persistentRounds)
-		other := s.Run(plan)
-		counts := first[e.Node].Value.ID != b.Value.ID && b.X != nil && (b.X.Known() || b.Y.Known() || b.X.Type.IsInteger())
-		switch taint := b.Value.Taint; {
-		case other.Failed == nil || other.Rounds < 1:
-		case !other.Left() && depth < 2 && e.Frame.Depth <= s.Loop.Frame.Depth+1:
-			if s.opensLimit(p, plan, e) {
-				continue
+		} else if cause != nil && p.Attempts == report.Unlimited && cause.Branch.Test == nil {
+			// A setting that the root cannot see may switch a limit on.
+			other := &Policy{Trace: trace, Attempts: report.Unlimited}
+			if tries := other.measurePauses(); len(tries) >= 3 {
+				if other.extrapolate(tries); other.Attempts != report.Unlimited {
+					p.Attempts = report.Unknown
+				}
 			}
-			s.findExits(p, other, depth+2-btoi(e.Frame.Lit == s.Loop.Frame.Lit))
-		case !other.Left():
-		case taint.Has(sim.FromClock):
-			p.Timed, p.Elapsed, p.Exhausted = true, timeLimit(b), cmp.Or(p.Exhausted, other)
-		case taint.Has(sim.FromSignal):
-			p.Cancellable = true
-		case counts && !taint.Has(sim.FromRemote|sim.FromOpaque):
-			if p.Attempts == report.Unlimited || !trace.Left() || e.Round < trace.Rounds {
-				p.Attempts, p.Exhausted = report.Unknown, cmp.Or(p.Exhausted, other)
-			}
-		case taint.Has(sim.FromOpaque|sim.FromRemote|sim.FromShared) && (b.Y == nil || b.Y.Kind != sim.Nil || b.X.Type.Is(ir.Error)):
-			p.Watchful = true
 		}
+		events := Between(trace, trace.FailedAt, trace.End)
+		first := map[*ir.Node]uint64{}
+		for _, e := range events {
+			if b := e.Branch; b != nil && b.Free && b.X != nil && b.X.Type.IsInteger() {
+				if first[e.Node] == 0 {
+					first[e.Node] = b.Value.ID
+				}
+				counting[e.Node] = counting[e.Node] || first[e.Node] != b.Value.ID
+			}
+		}
+		search.branch(trace, events, func(e *sim.Event) bool {
+			return e.Branch.Test == nil || e.Branch.Value.Taint.Has(sim.FromOpaque)
+		})
 	}
-	if depth == 0 {
-		s.findFailingExits(p)
-	}
+	// With ways left untried, one of them may be a way out.
+	p.Watchful = p.Watchful || len(search.queue) > 0
+	s.findFailingExits(p)
 }
 
-// opensLimit reports whether a setting that the root cannot see switches a limit on.
-func (s *Site) opensLimit(p *Policy, plan sim.Plan, e *sim.Event) bool {
-	if p.Attempts != report.Unlimited || e.Branch.Value.Taint&^sim.FromShared != 0 {
-		return false
+// addExit notes a condition whose other outcome ended the retry.
+func (p *Policy) addExit(b *sim.Branch, counts bool, trace *sim.Trace) {
+	switch taint := b.Value.Taint; {
+	case taint.Has(sim.FromClock):
+		p.Timed, p.Elapsed, p.Exhausted = true, timeLimit(b), cmp.Or(p.Exhausted, trace)
+	case taint.Has(sim.FromSignal):
+		p.Cancellable = true
+	case counts && !taint.Has(sim.FromRemote|sim.FromOpaque):
+		p.Attempts, p.Exhausted = report.Unknown, cmp.Or(p.Exhausted, trace)
+	case taint.Has(sim.FromOpaque|sim.FromRemote|sim.FromShared) && (b.Y == nil || b.Y.Kind != sim.Nil || b.X.Type.Is(ir.Error)):
+		p.Watchful = true
 	}
-	plan.Rounds = persistentRounds
-	if s.Run(plan).Left() {
-		p.Attempts = report.Unknown
-	}
-	return p.Attempts == report.Unknown
 }
 
 func btoi(b bool) int {

@@ -14,7 +14,7 @@ const (
 	maxFailureRuns  = 40
 	maxFailingCalls = 24
 	maxAlternatives = 8
-	maxSiteSteps    = 600_000
+	maxSiteSteps    = 150_000
 )
 
 // failure is a call that can be made to fail, with a plan that reaches it.

@@ -122,7 +122,7 @@ func (s *Site) persist(r *Repeat, plan sim.Plan, findExits bool) *Policy {
 		p.extrapolate(tries)
 	}
 	if len(tries) >= 2 && (findExits || p.Attempts == report.Unlimited) {
-		s.findExits(p, trace, 0)
+		s.findExits(p)
 	}
 	return p
 }

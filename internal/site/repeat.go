@@ -26,7 +26,7 @@ func newRepeat(trace *sim.Trace) *Repeat {
 		return nil
 	}
 	for _, e := range r.WayRound() {
-		if e.Branch != nil && e.Branch.Test != nil {
+		if e.Branch != nil && e.Branch.Test != nil && e.Branch.Test.Kind != sim.Aside {
 			r.Tests = append(r.Tests, e)
 		}
 	}

@@ -15,10 +15,15 @@ type search struct {
 	seen  map[sim.Choice]bool
 	runs  int
 	steps int
+	// cause is the condition that was turned for the latest run.
+	cause *sim.Event
+	// lookAhead, if set, cuts a run off that many rounds after its cause.
+	lookAhead int
 }
 
 type variation struct {
-	plan sim.Plan
+	plan  sim.Plan
+	cause *sim.Event
 	// rank orders the queue: tests of the failure first, then the shallowest conditions.
 	rank int
 }
@@ -28,13 +33,16 @@ func newSearch(index *summary.Index, plan sim.Plan, runs int) *search {
 }
 
 // maxSearchSteps bounds a search whose runs are long.
-const maxSearchSteps = 150_000
+const maxSearchSteps = 60_000
 
 func (s *search) next() *sim.Trace {
 	if len(s.queue) == 0 || s.runs == 0 || s.steps > maxSearchSteps {
 		return nil
 	}
 	plan := s.queue[0].plan
+	if s.cause = s.queue[0].cause; s.lookAhead > 0 {
+		plan.Rounds = s.cause.Round + s.lookAhead
+	}
 	s.queue = s.queue[1:]
 	s.runs--
 	trace := sim.Run(s.index, plan)
@@ -52,7 +60,7 @@ func (s *search) branch(trace *sim.Trace, events []*sim.Event, want func(*sim.Ev
 		s.seen[b.Choice] = true
 		if other := b.Flipped(); !s.seen[other] && want(e) {
 			s.seen[other] = true
-			next := variation{plan: trace.Plan.With(other)}
+			next := variation{plan: trace.Plan.With(other), cause: e}
 			if b.Test == nil && e.Frame != nil {
 				next.rank = 1 + e.Frame.Depth
 			}

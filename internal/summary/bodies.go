@@ -3,6 +3,8 @@ package summary
 import (
 	"go/ast"
 	"strings"
+
+	"github.com/retryvet/retryvet/internal/catalog"
 )
 
 // Origin says whose code a package is.
@@ -22,7 +24,7 @@ func OriginOf(pkgPath, modulePath, moduleVersion string) Origin {
 	case modulePath == "std" || modulePath == "cmd":
 		return Standard
 	case modulePath == "":
-		if first, _, _ := strings.Cut(pkgPath, "/"); !strings.Contains(first, ".") {
+		if catalog.IsStandard(pkgPath) {
 			return Standard
 		}
 		return Own

@@ -59,7 +59,7 @@ func (x *Index) describe(ref *ir.Node) *Callee {
 	case observes(c, ref):
 		c.Does, c.Listed = catalog.Observes|catalog.Verbs[catalog.Verb(c.Method)]&catalog.Exits, true
 	default:
-		c.Func, c.Does = fn, guess(c, ref.Type)
+		c.Func, c.Does = fn, Guess(c.Method, ref.Type, catalog.IsStandard(c.Package))
 	}
 	if results := ref.Type.Items; len(results) == 1 && results[0].Is(ir.Error) &&
 		(catalog.ErrorMakers[catalog.Verb(c.Method)] && c.Method != "Err" && (len(ref.Kids) == 0 || c.Method != "Error") || results[0].Kind != ir.Interface && len(ref.Kids) == 0) {
@@ -80,11 +80,6 @@ func observes(c *Callee, ref *ir.Node) bool {
 		}
 	}
 	return catalog.ObserverWords[c.Package[strings.LastIndexByte(c.Package, '/')+1:]]
-}
-
-// guess says what an opaque function does by its signature and the vocabulary.
-func guess(c *Callee, signature *ir.Type) catalog.Action {
-	return Guess(c.Method, signature, OriginOf(c.Package, "", "") == Standard)
 }
 
 // Guess says what a function of this name and signature does. Of the standard

@@ -34,7 +34,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 			f := fault{site: s, repeat: r, event: e}
 			switch {
 			case e.Kind == sim.Called && e.Does.Has(catalog.Opens|catalog.Begins) && !e.Implicit && len(e.Results) > 0 && e.Time <= r.Failed.Time:
-				if f.resource = e.Results[0]; e.Failed && !r.Plan.Status || r.Twin(e) == nil || e.Does.Has(catalog.Begins) && (f.resource.Tx == nil || e.Tx != nil) {
+				if f.resource = e.Results[0]; e.Failed && (!r.Plan.Status || e.Callee != nil && e.Callee.Driver != nil) || r.Twin(e) == nil || e.Does.Has(catalog.Begins) && (f.resource.Tx == nil || e.Tx != nil) {
 					continue
 				}
 			case e.Kind == sim.Stored && e.Old != nil && e.Old.Tx != nil && r.Failed.Tx == e.Old.Tx && e.Args[0].Tx != nil && e.Args[0].Tx.Born > r.Failed.Time && e.Node.Type.Is(ir.Tx):

@@ -13,8 +13,8 @@ import (
 	"github.com/retryvet/retryvet/internal/rule"
 	"github.com/retryvet/retryvet/internal/sim"
 	"github.com/retryvet/retryvet/internal/site"
-	"github.com/retryvet/retryvet/internal/summary"
 )
+
 
 // shape is a way in which a pause goes wrong.
 type shape uint8
@@ -178,7 +178,7 @@ func (f *fault) unpaced() bool {
 
 // mayHideWait reports whether an opaque call on the way round may pause, or repair the failure.
 func mayHideWait(r *site.Repeat, e *sim.Event) bool {
-	return e.Round == 1 || e.Callee == nil || !e.IsOperation() && e.Callee.Func == nil && summary.OriginOf(e.Callee.Package, "", "") != summary.Standard ||
+	return e.Round == 1 || e.Callee == nil || !e.IsOperation() && e.Callee.Func == nil && !catalog.IsStandard(e.Callee.Package) ||
 		e.IsOperation() && !slices.ContainsFunc(r.Done(), func(first *sim.Event) bool { return first.Key == e.Key })
 }
 

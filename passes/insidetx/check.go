@@ -25,7 +25,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	}
 	for _, r := range s.Repeats {
 		tx := r.Failed.Tx
-		if tx == nil || tx.Born >= r.Begin || r.Made != nil || r.Failed.Does.Has(catalog.Begins) || !r.Plausible() || !reuses(r, tx) {
+		if tx == nil || tx.Born >= r.Begin || r.Made != nil || r.Failed.Does.Has(catalog.Begins) || r.Failed.SQL.Kind >= sqltext.Savepoint || !r.Plausible() || !reuses(r, tx) {
 			continue
 		}
 		if endsTransaction(r, tx) {

@@ -64,6 +64,9 @@ func healsItself(r *site.Repeat, paused bool) bool {
 	if r.Only(catalog.Conflict | catalog.Exists | catalog.Unique) {
 		return true
 	}
+	if slices.ContainsFunc(r.Again.Args, func(arg *sim.Value) bool { return arg.Taint.Has(sim.FromFailure) && !arg.Type.Is(ir.Error) }) {
+		return true // it goes on from where the failure left it
+	}
 	const lasting = catalog.Serialization | catalog.Deadlock | catalog.Unauthorized | catalog.ServerError | catalog.Unavailable | catalog.NeverSent | catalog.LinkLost
 	return !paused && !r.Blind() && !r.Named().Has(lasting)
 }
