@@ -26,7 +26,9 @@ func (b *Batch) settleImports(code []change, wanted []newImport) ([]change, map[
 	wanted = slices.DeleteFunc(wanted, func(imp newImport) bool { return slices.Contains(unused, imp.path) })
 	var dropped []*ast.ImportSpec
 	for _, spec := range b.file.Imports {
-		if slices.Contains(unused, importPath(spec)) && (spec.Name == nil || spec.Name.Name != "_") {
+		blank := spec.Name != nil && spec.Name.Name == "_" // a named import takes over its work
+		if !blank && slices.Contains(unused, importPath(spec)) ||
+			blank && slices.ContainsFunc(wanted, func(imp newImport) bool { return imp.path == importPath(spec) }) {
 			dropped = append(dropped, spec)
 		}
 	}

@@ -6,10 +6,18 @@ import (
 	"slices"
 )
 
-// DeleteUnused removes the declarations that only the dropped nodes, or others so removed,
-// refer to: unexported constants of this file, and local variables whose values removable accepts.
-// What a kept node refers to stays, as when a part of the dropped code is written anew.
+// DeleteUnused removes what Unused returns.
 func (e *Editor) DeleteUnused(dropped, kept []ast.Node, removable func(ast.Expr) bool) {
+	for _, decl := range e.Unused(dropped, kept, removable) {
+		e.Delete(decl, decl)
+	}
+}
+
+// Unused returns, in the order of the source, the declarations that only the dropped nodes or
+// each other refer to: unexported constants of this file, and local variables whose values
+// removable accepts. A kept node is a part of the dropped code that is written anew.
+func (e *Editor) Unused(dropped, kept []ast.Node, removable func(ast.Expr) bool) []ast.Node {
+	given := len(dropped)
 	dropped = slices.Clone(dropped)
 	within := func(nodes []ast.Node, n ast.Node) bool {
 		return slices.ContainsFunc(nodes, func(outer ast.Node) bool { return Holds(outer, n) })
@@ -20,11 +28,11 @@ func (e *Editor) DeleteUnused(dropped, kept []ast.Node, removable func(ast.Expr)
 			decl := e.soleDeclaration(obj, removable)
 			if decl != nil && !within(dropped, decl) &&
 				!slices.ContainsFunc(e.Uses(obj), func(use *ast.Ident) bool { return !within(dropped, use) || within(kept, use) }) {
-				e.Delete(decl, decl)
 				dropped = append(dropped, decl)
 			}
 		}
 	}
+	return slices.SortedFunc(slices.Values(dropped[given:]), func(a, b ast.Node) int { return int(a.Pos() - b.Pos()) })
 }
 
 // soleDeclaration returns the statement or declaration that declares obj and nothing else, or nil.

@@ -111,30 +111,36 @@ func (r Retry) Incidental(stmt ast.Stmt) bool {
 	return true
 }
 
+// Harmless reports whether a call, apart from its arguments, only computes, logs or waits.
+func (r Retry) Harmless(call *ast.CallExpr) bool { return r.harmless(call) }
+
 func (r Retry) harmless(call *ast.CallExpr) bool {
 	const harmless = catalog.Pure | catalog.Observes | catalog.Pauses | catalog.Random | catalog.Clock
 	if fun := r.Info.Types[call.Fun]; fun.IsType() || fun.IsBuiltin() {
 		return r.Pure(&ast.CallExpr{Fun: call.Fun})
 	}
+	fn := r.Callee(call)
+	if fn != nil && (fn.Pkg() == nil || fn.Pkg().Path() == "time" || fn.Pkg().Path() == "context") {
+		return true // the first is Error
+	}
 	if events := r.Events(call); len(events) > 0 {
 		return !slices.ContainsFunc(events, func(e *sim.Event) bool {
-			return e.Kind == sim.Sent || e.Kind == sim.Spawned || e.Kind == sim.Called && (!e.Does.Has(harmless) || e.Does.Has(catalog.Exits))
+			return e.Kind == sim.Sent || e.Kind == sim.Spawned || e.Kind == sim.Called && (!e.Does.Has(harmless) && !r.asks(call) || e.Does.Has(catalog.Exits))
 		})
 	}
-	fn := r.Callee(call)
-	if fn == nil || fn.Pkg() == nil {
-		return fn != nil // Error
+	if fn == nil {
+		return r.asks(call)
 	}
 	does, known := catalog.ActionOf(fn.Pkg().Path(), fn.Pkg().Path()+"."+fn.Name())
 	if !known {
 		does = catalog.Verbs[catalog.Verb(fn.Name())]
 	}
-	return does.Has(harmless) && !does.Has(catalog.Exits) || fn.Pkg().Path() == "time" || fn.Pkg().Path() == "context" || r.asks(call)
+	return does.Has(harmless) && !does.Has(catalog.Exits) || r.asks(call)
 }
 
 // asks reports whether a call is a predicate on an error.
 func (r Retry) asks(call *ast.CallExpr) bool {
-	return types.Identical(r.Info.TypeOf(call).Underlying(), types.Typ[types.Bool]) &&
+	return types.Identical(r.Info.TypeOf(call), types.Typ[types.Bool]) &&
 		slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return edit.IsError(r.Info.TypeOf(arg)) })
 }
 

@@ -16,15 +16,24 @@ import (
 
 // recursion returns the function that calls itself and that call, or nil.
 func (x fixer) recursion() (*ast.FuncDecl, *ast.CallExpr) {
-	call := siteedit.Src[*ast.CallExpr](x.Editor, x.site.Loop.Again)
-	if call == nil || x.site.Loop.Node.Op != ir.Lit || call.Ellipsis.IsValid() {
+	if x.site.Loop.Node.Op != ir.Lit || x.Trace == nil {
 		return nil, nil
 	}
-	decl, ok := x.Func(call).Node.(*ast.FuncDecl)
-	if callee := x.FuncOf(call.Fun); !ok || callee == nil || callee.Node != decl || !x.errorHeard(call) {
+	decl := siteedit.Src[*ast.FuncDecl](x.Editor, x.site.Loop.Node)
+	if decl == nil {
 		return nil, nil
 	}
-	return decl, call
+	calls := slices.DeleteFunc(edit.Find[*ast.CallExpr](decl.Body), func(call *ast.CallExpr) bool {
+		callee := x.FuncOf(call.Fun)
+		return callee == nil || callee.Node != decl
+	})
+	if again := x.Trace.Loops[0].Again; len(calls) > 1 && again != nil {
+		calls = slices.DeleteFunc(calls, func(call *ast.CallExpr) bool { return call != again.Src })
+	}
+	if len(calls) != 1 || calls[0].Ellipsis.IsValid() || !x.errorHeard(calls[0]) {
+		return nil, nil
+	}
+	return decl, calls[0]
 }
 
 // exitBefore returns the place before a recursive call where the function can give up.
