@@ -85,6 +85,9 @@ const (
 // an error variable. A predicate that accepts the error is taken to show that there is one.
 func (e *Editor) NilAt(p Place, err *types.Var) Nilness {
 	writes := e.Writes(err)
+	if loop := Enclosing[*ast.ForStmt](e, p.Stmt); loop != nil { // its post statement runs before its condition
+		writes = slices.DeleteFunc(writes, func(id *ast.Ident) bool { return loop != p.Stmt && Holds(loop.Post, id) })
+	}
 	for _, o := range e.outcomes(p) {
 		stale := slices.ContainsFunc(writes, func(id *ast.Ident) bool { return o.cond.End() < id.Pos() && id.Pos() < p.Pos() })
 		if known := e.implied(o.cond, o.truth, err); known != MaybeNil && !stale {

@@ -3,6 +3,7 @@ package edit
 import (
 	"go/ast"
 	"go/token"
+	"slices"
 	"strings"
 )
 
@@ -39,7 +40,9 @@ func (e *Editor) Append(block *ast.BlockStmt, text string) {
 }
 
 func (e *Editor) insertLines(pos token.Pos, text string) {
-	if !e.startsLine(pos) {
+	at := e.change(pos, pos, "").start
+	broken := slices.ContainsFunc(e.changes, func(c change) bool { return c.end == at && strings.HasSuffix(c.text, "\n") })
+	if !broken && !e.startsLine(pos) {
 		text = "\n" + text
 	}
 	e.Insert(pos, strings.TrimSuffix(text, "\n")+"\n")

@@ -125,7 +125,8 @@ func (r Retry) harmless(call *ast.CallExpr) bool {
 	}
 	if events := r.Events(call); len(events) > 0 {
 		return !slices.ContainsFunc(events, func(e *sim.Event) bool {
-			return e.Kind == sim.Sent || e.Kind == sim.Spawned || e.Kind == sim.Called && (!e.Does.Has(harmless) && !r.asks(call) || e.Does.Has(catalog.Exits))
+			inert := e.Does.Has(harmless) || e.Name == "Error" && len(e.Args) == 0 || r.asks(call)
+			return e.Kind == sim.Sent || e.Kind == sim.Spawned || e.Kind == sim.Called && (!inert || e.Does.Has(catalog.Exits))
 		})
 	}
 	if fn == nil {

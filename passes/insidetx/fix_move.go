@@ -133,9 +133,21 @@ func (x fixer) undone(n ast.Node, t *transaction) bool {
 			return outer(target) && (n.Tok != token.ASSIGN || x.Parent(x.Stmt(n)) != x.Func(n).Body || x.Var(target) == nil || x.Mentions(n.Rhs[0], x.Var(target)))
 		})
 	case *ast.CallExpr:
-		return x.callUndone(n)
+		return x.callUndone(n) && !x.releasesOuter(n, t)
 	}
 	return true
+}
+
+// releasesOuter reports whether a call ends something older than the transaction, which the next attempt would miss.
+func (x fixer) releasesOuter(call *ast.CallExpr, t *transaction) bool {
+	if fn := x.Callee(call); fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == "sync" {
+		return true
+	}
+	_, deferred := x.Parent(call).(*ast.DeferStmt)
+	if !deferred && catalog.Verbs[catalog.Verb(catalog.Last(types.ExprString(call.Fun)))] != catalog.Closes {
+		return false
+	}
+	return !slices.ContainsFunc(x.Free(call.Fun), func(v *types.Var) bool { return v.Pos() >= t.Pos() })
 }
 
 func (x fixer) callUndone(call *ast.CallExpr) bool {

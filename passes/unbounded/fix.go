@@ -26,10 +26,10 @@ func (f fault) fix(e *edit.Editor) bool {
 	var ways []func() bool
 	switch loop, _ := x.Loop(); {
 	case f.policy.Stuck != nil:
-		ways = []func() bool{x.stopPastLimit, x.countThroughPointer, x.sumPauses, x.hoistLimit, x.stepCounter, x.countRecursion}
+		ways = []func() bool{x.stopPastLimit, x.countThroughPointer, x.sumPauses, x.hoistLimit, x.applyLimit, x.countRecursion}
 	case f.site.Loop.Node.Op == ir.Lit:
 		ways = []func() bool{x.countRecursion, x.capRecursion}
-	case loop != nil && (f.capped != nil || x.hasLimit()):
+	case loop != nil && (f.capped != nil || x.limit() != nil):
 		ways = []func() bool{x.leaveWhenSpent, x.hoistLimit, x.applyLimit}
 	case loop != nil:
 		ways = []func() bool{x.leaveWhenSpent, x.skipFailedItem, x.hoistLimit, x.capLoop}

@@ -39,7 +39,8 @@ func (x fixer) capLoop() bool {
 	header, _ := loop.(*ast.ForStmt)
 	counter, first := x.headerCounter(header)
 	limit := x.Fresh(loop.Pos(), "maxAttempts", "attemptLimit")
-	declarations, spent := fmt.Sprintf("const %s = %d", limit, attemptCap), ""
+	declarations := fmt.Sprintf("const %s = %d", limit, attemptCap)
+	var spent string
 	switch {
 	case counter != nil && !slices.ContainsFunc(exits, func(at exit) bool { return x.Lookup(at.Pos(), counter.Name()) != counter }):
 		spent = counter.Name() + map[string]string{"0": "+1"}[first] + " >= " + limit

@@ -1,0 +1,9 @@
+package insidetx_test
+
+import (
+	"testing"
+
+	"github.com/retryvet/retryvet/internal/ruletest"
+)
+
+func TestFindingsAndFixes(t *testing.T) { ruletest.Rule(t, "insidetx") }
