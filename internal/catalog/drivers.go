@@ -98,7 +98,7 @@ var (
 	crdbDefaults  = []Setting{arg(Context, 0), fixed(Attempts, 51)}
 	serverPaced   = []Setting{arg(Context, 0), fixed(Delay, 20*millisecond), fixed(Factor, 1.3), fixed(MaxDelay, 32*second), fixed(Jitter, 1)}
 	terraformPace = []Setting{fixed(Delay, 500*millisecond), fixed(Factor, 2), fixed(MaxDelay, 10*second)}
-	pollTimeout   = func(i int) Setting { return Setting{Knob: Elapsed, Arg: i + 1, ZeroLifts: true} }
+	pollTimeout   = func(i int) Setting { return arg(Elapsed, i).atZero(ZeroLifts) }
 	httpDriver    = Driver{Family: RetryableHTTP, Protocol: Request, Test: ServerOrTransport}
 )
 
@@ -116,7 +116,7 @@ var Drivers = expand(map[string]Driver{
 	Sethvargo + ":Do,DoValue":  {Family: Sethvargo, Protocol: Marked, Body: 2, Settings: []Setting{arg(Context, 0)}},
 	Sethvargo + ":Constant":    {Family: Sethvargo, Protocol: Marked, Body: 2, Settings: []Setting{arg(Context, 0), arg(Delay, 1)}},
 	Sethvargo + ":Exponential": {Family: Sethvargo, Protocol: Marked, Body: 2, Settings: []Setting{arg(Context, 0), arg(Delay, 1), fixed(Factor, 2)}},
-	Sethvargo + ":Fibonacci":   {Family: Sethvargo, Protocol: Marked, Body: 2, Settings: []Setting{arg(Context, 0), arg(Delay, 1), fixed(Factor, golden)}},
+	Sethvargo + ":Fibonacci":   {Family: Sethvargo, Protocol: Marked, Body: 2, Settings: []Setting{arg(Context, 0), arg(Delay, 1), fixed(Factor, Fibonacci)}},
 
 	ClientGo + ":RetryOnConflict": {Family: ClientGo, Protocol: Classified, Body: 1, Test: KubeConflict},
 	ClientGo + ":OnError":         {Family: ClientGo, Protocol: Classified, Body: 2, Settings: []Setting{arg(Classifier, 1)}},
@@ -138,8 +138,9 @@ var Drivers = expand(map[string]Driver{
 	retrier + ".Retrier:RunCtx,RunFn": {Body: 1, Settings: []Setting{arg(Context, 0)}},
 	gax + ":Invoke":                   {Body: 1, Settings: []Setting{arg(Context, 0), fixed(Attempts, 1)}},
 
-	failsafe + ".Executor:Run,Get,RunWithExecution,GetWithExecution": {Settings: []Setting{fixed(Attempts, 1)}},
-	failsafe + ":Run,Get,RunWithExecution,GetWithExecution":          {Settings: []Setting{fixed(Attempts, 1)}},
+	failsafe + ".Executor:Run,Get,RunWithExecution,GetWithExecution":                     {Settings: []Setting{fixed(Attempts, 1)}},
+	failsafe + ":Run,Get,RunWithExecution,GetWithExecution":                              {Settings: []Setting{fixed(Attempts, 1)}},
+	failsafe + ".Executor:RunAsync,GetAsync,RunAsyncWithExecution,GetAsyncWithExecution": {Settings: []Setting{fixed(Attempts, 1)}},
 
 	Terraform + ":RetryContext": {Family: Terraform, Protocol: Marked, Body: 2, Settings: append([]Setting{arg(Context, 0), arg(Elapsed, 1)}, terraformPace...)},
 	Terraform + ":Retry":        {Family: Terraform, Protocol: Marked, Body: 1, Settings: append([]Setting{arg(Elapsed, 0)}, terraformPace...)},

@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/retryvet/retryvet/internal/catalog"
@@ -24,23 +26,56 @@ func policyOf(e *Event, driver *catalog.Driver) *Policy {
 	p := new(Policy)
 	p.apply(driver.Settings, e.Args, 0)
 	for _, input := range e.Inputs() {
-		if input.Type.Is(ir.Policy) || input.Type.Item(0).Is(ir.Policy) || input == e.Receiver && driver.Protocol == catalog.Request || isPolicyArg(e, input) {
+		if input.Type.Is(ir.Policy) || input.Type.Item(0).Is(ir.Policy) || isOption(input) || isPolicyArg(e, input) {
 			p.read(input, 0)
 		}
+	}
+	if driver.Protocol == catalog.Request {
+		p.readRequest(e)
 	}
 	for ctx := p[catalog.Context].Source; ctx != nil && ctx.Call != nil && ctx.Call.Callee != nil; ctx = ContextIn(ctx.Call.Inputs()) {
 		if settings, ok := catalog.Find(catalog.Policies, ctx.Call.Callee.Name); ok { // CockroachDB's options travel in the context
 			p.apply(settings, ctx.Call.Args, 0)
-			if len(ctx.Call.Args) == 2 && ctx.Call.Args[1].Known() && ctx.Call.Args[1].Int == 0 {
-				p[catalog.Attempts] = Knob{Source: ctx.Call.Args[1]}
-			}
 			break
 		}
 	}
 	if ctx := &p[catalog.Context]; ctx.Source != nil {
 		ctx.Set = LifeOf(ctx.Source).Ends()
 	}
+	if elapsed := p[catalog.Elapsed]; elapsed.Known && elapsed.Number <= 0 { // the time is up after the first attempt
+		p[catalog.Attempts] = Knob{Set: true, Known: true, Number: 1}
+	}
 	return p
+}
+
+// readRequest applies the client behind a standard one, and the context of the request.
+func (p *Policy) readRequest(e *Event) {
+	if e.Receiver != nil && !e.Receiver.Type.Is(ir.Policy) {
+		p.read(e.Receiver, 0)
+	}
+	for _, arg := range e.Args {
+		if ctx := arg.Get(requestContext, latest); ctx != nil && ctx.Type.Is(ir.Context) {
+			p[catalog.Context] = Knob{Set: true, Source: ctx}
+		}
+	}
+}
+
+// originName names the call, variable or function that a value comes from.
+func originName(v *Value) string {
+	switch origin := v.Original(); {
+	case origin.Call != nil && origin.Call.Callee != nil:
+		return origin.Call.Callee.Name
+	case v.function != nil && v.function.ref != nil:
+		return v.function.ref.Str
+	default:
+		return origin.Str
+	}
+}
+
+// isOption recognizes an option whose type is not exported, as Firestore's are not.
+func isOption(v *Value) bool {
+	_, listed := catalog.Find(catalog.Policies, originName(v))
+	return listed && !v.Type.Is(ir.Context)
 }
 
 // isPolicyArg recognizes a home-made policy, which only the parameter's type shows to be one.
@@ -75,15 +110,40 @@ func (p *Policy) apply(settings []catalog.Setting, args []*Value, depth int) {
 				p[catalog.Attempts] = curve[catalog.Attempts]
 			}
 		case catalog.Waits:
-			if source.Kind == List || source.Kind == Nil {
-				p[catalog.Attempts], p[catalog.Delay] = Knob{Set: true, Known: true, Number: float64(len(source.Items) + 1), Source: source}, Knob{Set: true}
-			} else {
-				p.read(source, depth+1)
-			}
+			p.readWaits(source, depth)
+		case catalog.Factory:
+			p.readFactory(source, depth)
 		default:
 			p.set(setting, source)
 		}
 	}
+}
+
+// readWaits applies a slice of pauses. The last one is a ceiling too, as an endless retry repeats it.
+func (p *Policy) readWaits(waits *Value, depth int) {
+	if waits.Kind == List || waits.Kind == Nil {
+		p[catalog.Attempts] = Knob{Set: true, Known: true, Number: float64(len(waits.Items) + 1), Source: waits}
+		p[catalog.Delay] = Knob{Set: true, Source: waits}
+		return
+	}
+	p.read(waits, depth+1)
+	if count, factor := p[catalog.Attempts], p[catalog.Factor]; count.Known && factor.Known && !p[catalog.MaxDelay].Set {
+		p[catalog.MaxDelay] = Knob{Set: true, Known: p[catalog.Delay].Known, Number: p[catalog.Delay].Number * math.Pow(factor.Number, count.Number-2)}
+	}
+}
+
+// readFactory applies the listed constructors whose results a function literal returns.
+func (p *Policy) readFactory(factory *Value, depth int) {
+	if factory.Literal() == nil {
+		return
+	}
+	factory.Literal().Walk(func(n *ir.Node) bool {
+		if n.Op == ir.Return && len(n.Kids) == 1 && n.Kids[0].Op == ir.Call {
+			settings, _ := catalog.Find(catalog.Policies, n.Kids[0].Kids[0].Str)
+			p.apply(settings, nil, depth+1)
+		}
+		return true
+	})
 }
 
 func (p *Policy) set(setting catalog.Setting, source *Value) {
@@ -97,8 +157,14 @@ func (p *Policy) set(setting catalog.Setting, source *Value) {
 	case source.Kind == Constant:
 		knob.Known, knob.Number = true, source.Float()+setting.Plus
 	}
-	if knob.Known && knob.Number <= 0 && setting.ZeroLifts {
+	switch zero := setting.Zero; {
+	case !knob.Known:
+	case zero == catalog.ZeroLifts && knob.Number <= 0, zero == catalog.ZeroLiftsLessOnce && knob.Number == setting.Plus:
 		knob = Knob{Source: source}
+	case zero == catalog.ZeroKeeps && knob.Number <= 0:
+		return
+	case zero == catalog.ZeroOnce, zero == catalog.ZeroLiftsLessOnce:
+		knob.Number = max(knob.Number, 1)
 	}
 	p[setting.Knob] = knob
 }
@@ -113,14 +179,8 @@ func (p *Policy) read(v *Value, depth int) {
 	}
 	fields, isStruct := catalog.Find(catalog.PolicyFields, v.Type.Name)
 	origin := v.Original()
-	name := origin.Str
-	switch {
-	case origin.Call != nil && origin.Call.Callee != nil:
-		name = origin.Call.Callee.Name
-	case v.function != nil && v.function.ref != nil:
-		name = v.function.ref.Str
-	}
-	settings, listed := catalog.Find(catalog.Policies, name)
+	settings, listed := catalog.Find(catalog.Policies, originName(v))
+	isLiteral := origin.Kind == Object && isStruct
 	switch call := origin.Call; {
 	case listed && call != nil && depth < maxPolicyDepth:
 		if call.Receiver != nil {
@@ -129,20 +189,27 @@ func (p *Policy) read(v *Value, depth int) {
 		p.apply(settings, flatten(call.Args), depth)
 	case listed:
 		p.apply(settings, nil, depth)
-	case origin.Kind == Object && isStruct:
+	case isLiteral:
 		for _, setting := range fields {
-			if !setting.Unknown && setting.Knob != catalog.Classifier {
+			if setting.Arg == 0 && !setting.Unknown {
+				p.set(setting, nil)
+			} else if !setting.Unknown && setting.Knob != catalog.Classifier {
 				p.set(setting, &Value{Kind: Constant, Type: intType, Node: origin.Node})
 			}
 		}
 	default:
 		p.blur(v, fields)
 	}
-	for _, part := range v.Parts(latest) {
-		if setting, ok := fields[part.Key]; ok && !part.Lazy {
-			p.set(setting, part.Value)
-		} else if part.Key == Whole && depth < maxPolicyDepth {
+	for _, part := range slices.Backward(v.Parts(latest)) {
+		switch setting, ok := fields[part.Key]; {
+		case part.Key == Whole && depth < maxPolicyDepth:
 			p.read(part.Value, depth+1)
+			isLiteral = false
+		case !ok || part.Lazy || part.Key == Whole:
+		case isLiteral && setting.Needs != "" && v.Get(setting.Needs, latest) == nil:
+			p[setting.Knob] = Knob{}
+		default:
+			p.set(setting, part.Value)
 		}
 	}
 }
@@ -151,7 +218,7 @@ func (p *Policy) read(v *Value, depth int) {
 func (p *Policy) blur(v *Value, fields map[string]catalog.Setting) {
 	knobs := []catalog.Knob{catalog.Attempts, catalog.Elapsed, catalog.Delay, catalog.Factor, catalog.Jitter, catalog.Context}
 	switch name := catalog.Versionless(v.Type.Name + v.Type.Item(0).Name); {
-	case len(fields) > 0:
+	case len(fields) > 1: // the fields are all that there is to it
 		knobs = knobs[:0]
 		for _, setting := range fields {
 			knobs = append(knobs, setting.Knob)

@@ -70,29 +70,57 @@ func libraryPolicy(knobs *sim.Policy) *Policy {
 	}
 	jitter := knobs[catalog.Jitter]
 	p.Jitter = jitter.Set && (!jitter.Known || jitter.Number > 0)
-	for _, knob := range knobs[catalog.Delay:catalog.Jitter] {
-		if knob.Set && !knob.Known {
-			if p.Pauses = []time.Duration{report.Unknown}; knobs[catalog.StopDelay].Set && p.Attempts == report.Unlimited {
+	p.listPauses(knobs)
+	return p
+}
+
+// listPauses works out a library's pauses, up to whichever limit comes first.
+func (p *Policy) listPauses(knobs *sim.Policy) {
+	stop, left := knobs[catalog.StopDelay], float64(p.Elapsed)
+	for n := 1; n <= maxListedPauses && (p.Attempts < 0 || n < p.Attempts) && (p.Elapsed <= 0 || left > 0); n++ {
+		pause, known := nthPause(knobs, n)
+		if !known {
+			if p.Pauses = append(p.Pauses, report.Unknown); stop.Set && p.Attempts == report.Unlimited {
 				p.Attempts = report.Unknown
 			}
-			return p
+			return
 		}
+		if next, _ := nthPause(knobs, n+1); stop.Set && next > stop.Number && knobs[catalog.Factor].Number > 0 {
+			p.Attempts = n // the library still makes this pause
+		}
+		if n > 1 && p.Elapsed > 0 {
+			pause = min(pause, left)
+		}
+		if pause > math.MaxInt64 && p.Attempts < 0 { // no pause is the longest
+			p.Pauses = append(p.Pauses, report.Unknown)
+			return
+		}
+		left -= pause
+		p.Pauses = append(p.Pauses, time.Duration(min(pause, math.MaxInt64/2)))
 	}
-	delay, factor := knobs[catalog.Delay].Number, knobs[catalog.Factor].Number
-	for n := 1; n <= maxListedPauses && (p.Attempts < 0 || n < p.Attempts); n++ {
-		if ceiling := knobs[catalog.MaxDelay]; ceiling.Set && (n > 1 || ceiling.Number > 0) {
-			delay = min(delay, ceiling.Number)
-		}
-		if stop := knobs[catalog.StopDelay]; stop.Set && delay*max(factor, 1) > stop.Number && factor > 1 {
-			p.Attempts = n
-			break
-		}
-		p.Pauses = append(p.Pauses, time.Duration(min(delay, math.MaxInt64/2)))
-		if factor > 0 {
-			delay *= factor
-		}
+}
+
+// nthPause returns the pause after attempt n, in nanoseconds and before jitter.
+func nthPause(knobs *sim.Policy, n int) (pause float64, known bool) {
+	if waits := knobs[catalog.Delay].Source; waits != nil && waits.Kind == sim.List && len(waits.Items) > 0 {
+		wait := waits.Items[min(n, len(waits.Items))-1]
+		return wait.Float(), wait.Known()
 	}
-	return p
+	if slices.ContainsFunc(knobs[catalog.Delay:catalog.Jitter], func(knob sim.Knob) bool { return knob.Set && !knob.Known }) {
+		return 0, false
+	}
+	switch pause = knobs[catalog.Delay].Number; {
+	case pause <= 0:
+		return 0, true
+	case knobs[catalog.Factor].Number == catalog.Fibonacci:
+		pause *= math.Round(math.Pow(catalog.Fibonacci, float64(n+1)) / math.Sqrt(5))
+	case knobs[catalog.Factor].Number > 0:
+		pause *= math.Pow(knobs[catalog.Factor].Number, float64(n-1))
+	}
+	if ceiling := knobs[catalog.MaxDelay]; ceiling.Set && (n > 1 || ceiling.Number > 0) {
+		pause = min(pause, ceiling.Number)
+	}
+	return pause, true
 }
 
 // TotalWait returns the longest that the pauses can last together, before jitter. It may
