@@ -16,19 +16,24 @@ import (
 type shape uint8
 
 const (
+	// hidden is an error cut out of the chain by %v, and unopened one that the classifier does not unwrap.
 	hidden shape = iota
+	unopened
 	neverMarked
+	alwaysFinal
+	alwaysPermanent
 	alwaysLeaves
 	zeroSteps
-	alwaysFinal
 )
 
 // fault is a retry that cannot make a second attempt.
 type fault struct {
 	site  *site.Site
 	shape shape
-	// culprit is the error made with %v, or the setting that allows no attempt.
+	// culprit is the error made by fmt.Errorf, or the setting that allows no attempt.
 	culprit *sim.Value
+	// test is the classifier's question that the culprit defeats.
+	test *sim.Event
 	// stop is a run in which a failure ended the retry.
 	stop *sim.Trace
 }
@@ -37,38 +42,17 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	if s.Kind != site.Retry && s.Kind != site.Off && s.Kind != site.Poll {
 		return nil
 	}
-	f := fault{site: s}
-	if f.hidesError() || len(s.Repeats) == 0 && (f.hasNoSteps() || f.neverAsksAgain() || f.leavesAlways()) {
+	var findings []rule.Finding
+	for _, f := range unseenFailures(s) {
+		findings = append(findings, f.finding())
+	}
+	if f := (fault{site: s}); len(findings) == 0 && len(s.Repeats) == 0 && (f.hasNoSteps() || f.neverAsksAgain() || f.leavesAlways()) {
 		return rule.One(f.finding())
 	}
-	return nil
-}
-
-// hidesError finds a failure that the classifier would retry, if only it could see it.
-func (f *fault) hidesError() bool {
-	s := f.site
-	for _, stop := range s.Stops {
-		if slices.ContainsFunc(s.Repeats, func(r *site.Repeat) bool { return r.Failed.Key == stop.Failed.Key }) {
-			continue
-		}
-		for _, e := range site.Between(stop, stop.FailedAt, stop.End) {
-			if e.Branch == nil || e.Branch.Test == nil || e.Branch.Test.HiddenBy == nil {
-				continue
-			}
-			test := e.Branch.Test
-			conflicts := site.Classes(test).Has(catalog.LostRace) && (stop.Failed.Tx != nil && stop.Failed.Does.Has(catalog.Saves|catalog.Commits) || stop.Failed.Does.Has(catalog.Guarded))
-			if test.HiddenBy.Call.Is("fmt.Errorf") && (conflicts || len(s.Repeats) == 0 && !slices.ContainsFunc(s.Successes, goesRound) && stop.Failed.IsOperation() && meantAsRetry(s)) {
-				f.shape, f.culprit, f.stop = hidden, test.HiddenBy, stop
-				return true
-			}
-		}
-	}
-	return false
+	return findings
 }
 
 func goesRound(trace *sim.Trace) bool { return trace.Rounds > 1 }
-
-func meantAsRetry(s *site.Site) bool { return s.Loop.Driver != nil || s.Kind == site.Off }
 
 func (f *fault) hasNoSteps() bool {
 	knobs := f.site.Loop.Policy
@@ -92,6 +76,11 @@ func (f *fault) neverAsksAgain() bool {
 		f.shape = alwaysFinal
 		return strings.HasPrefix(s.Loop.Call.Name, "ExponentialBackoff") && !body.Literal().Contains(mayReturnNotDone)
 	}
+	if driver.Protocol == catalog.AnyError {
+		f.shape = alwaysPermanent
+		return slices.ContainsFunc(s.Stops, func(stop *sim.Trace) bool { return stop.Failed.IsOperation() }) &&
+			body.Literal().Contains(isStopMarker) && !body.Literal().Contains(mayReturnUnmarked)
+	}
 	f.shape = neverMarked
 	return driver.Protocol == catalog.Marked && !body.Literal().Contains(func(n *ir.Node) bool {
 		marker, _ := catalog.Find(catalog.Markers, n.Str)
@@ -109,6 +98,18 @@ func mayReturnNotDone(n *ir.Node) bool {
 	return !done && (len(n.Kids) != 2 || n.Kids[1].Op == ir.Nil)
 }
 
+func isStopMarker(n *ir.Node) bool {
+	if n.Op != ir.Call {
+		return false
+	}
+	marker, ok := catalog.Find(catalog.Markers, n.Kids[0].Str)
+	return ok && !marker.Again
+}
+
+func mayReturnUnmarked(n *ir.Node) bool {
+	return n.Op == ir.Return && (len(n.Kids) == 0 || n.Kids[len(n.Kids)-1].Op != ir.Nil && !isStopMarker(n.Kids[len(n.Kids)-1]))
+}
+
 // leavesAlways finds a counted loop whose body ends it on every path.
 func (f *fault) leavesAlways() bool {
 	s := f.site
@@ -116,9 +117,35 @@ func (f *fault) leavesAlways() bool {
 	if s.Kind != site.Off || loop.Op != ir.Loop && loop.Op != ir.Range {
 		return false
 	}
-	counted := loop.Op == ir.Range && loop.Kids[0].Type.IsInteger() || loop.Op == ir.Loop && loop.Kids[1].Op == ir.Assign
-	f.shape, f.stop = alwaysLeaves, s.Stops[0]
-	return counted && loop.Kids[2].Is(ir.Leaves) && !loop.Contains(func(n *ir.Node) bool { return n.Op == ir.Continue && n.Int == loop.Int })
+	i := slices.IndexFunc(s.Stops, func(stop *sim.Trace) bool { return stop.Failed.IsOperation() })
+	if i < 0 || !countsAttempts(loop) {
+		return false
+	}
+	f.shape, f.stop = alwaysLeaves, s.Stops[i]
+	return loop.Kids[2].Is(ir.Leaves) && !loop.Contains(func(n *ir.Node) bool { return n.Op == ir.Continue && n.Int == loop.Int })
+}
+
+// countsAttempts reports whether a loop counts to more than one, and not through the items of
+// a list: taking the first item and leaving is no retry.
+func countsAttempts(loop *ir.Node) bool {
+	head := loop.Kids[0]
+	var counter *ir.Node
+	switch step := loop.Kids[1]; {
+	case head.Contains(func(n *ir.Node) bool {
+		return n.Op == ir.Builtin || n.Op == ir.Call || n.Op == ir.Const && n.Type.IsInteger() && n.Int == 1
+	}):
+		return false
+	case loop.Op == ir.Range && head.Type.IsInteger() && len(step.Kids) == 0:
+		return true
+	case loop.Op == ir.Range && head.Type.IsInteger(), loop.Op == ir.Loop && step.Op == ir.Assign:
+		counter = step.Kids[0]
+	default:
+		return false
+	}
+	isCounter := func(n *ir.Node) bool { return n.Op == ir.Var && n.Int == counter.Int }
+	return counter.Op == ir.Var && counter.Type.IsInteger() && !loop.Kids[2].Contains(func(n *ir.Node) bool {
+		return (n.Op == ir.Index || n.Op == ir.Slice) && n.Contains(isCounter)
+	})
 }
 
 func (f fault) finding() rule.Finding {
@@ -128,7 +155,17 @@ func (f fault) finding() rule.Finding {
 	case hidden:
 		finding.At, finding.Cause = s.At(f.culprit.Call), f.culprit.Node
 		finding.Problem = fmt.Sprintf("%s hides the error of %s from the classifier of %s, so it is never retried", s.Describe(f.culprit.Call), s.Describe(f.stop.Failed), s.Name())
-		finding.Remedy = "wrap it with %w"
+		if finding.Remedy = "wrap it with %w"; !unwraps(f.test) {
+			finding.Remedy += ", and look for it with errors.Is or errors.As"
+		}
+	case unopened:
+		finding.At, finding.Cause = s.At(f.test), f.test.Node
+		finding.Problem = fmt.Sprintf("the classifier of %s does not unwrap, so it misses the wrapped error of %s, which is never retried", s.Name(), s.Describe(f.stop.Failed))
+		finding.Remedy = "look for it with errors.Is or errors.As"
+		finding.Related = []rule.Related{{Node: f.culprit.Node, Message: "the error is wrapped here"}}
+	case alwaysPermanent:
+		finding.Problem = fmt.Sprintf("the callback of %s marks every error as permanent, so none is retried", s.Name())
+		finding.Remedy = "return the errors that can pass unmarked"
 	case neverMarked:
 		finding.Problem = fmt.Sprintf("%s repeats only errors marked with RetryableError, and its callback marks none", s.Name())
 		finding.Remedy = "mark the errors that can pass"
