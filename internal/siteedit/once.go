@@ -113,23 +113,24 @@ func (r Repeated) MayFailEarly() bool {
 	return returned || returnedNext
 }
 
-// Prepare adds statements before the retry that declare, among others, the error variable of
-// the given name. It fails where they would hide a variable that later code uses.
-func (r Repeated) Prepare(text, err string) bool {
+// Hides reports whether declaring a name before the retry would hide a variable that later code uses.
+func (r Repeated) Hides(name string) bool {
 	list, i := r.Siblings(r.Stmt(r.Start))
-	if outer := r.Lookup(r.Start.Pos(), err); outer != nil {
-		sameScope := r.Pass.Pkg.Scope().Innermost(r.Start.Pos()-1) == outer.Parent()
-		if !sameScope && slices.ContainsFunc(list[i:], func(later ast.Stmt) bool { return r.Mentions(later, outer) }) {
-			return false
-		}
-	}
+	outer := r.Lookup(r.Start.Pos(), name)
+	return outer != nil && r.Pass.Pkg.Scope().Innermost(r.Start.Pos()-1) != outer.Parent() &&
+		slices.ContainsFunc(list[i:], func(later ast.Stmt) bool { return r.Mentions(later, outer) })
+}
+
+// Prepare adds statements before the retry that declare, among others, the error variable of
+// the given name, and may return it.
+func (r Repeated) Prepare(text, err string) bool {
 	if assign, ok := r.End.(*ast.AssignStmt); ok && assign.Tok == token.DEFINE {
 		if declared := r.Declared(assign); len(declared) == 1 && declared[0].Name() == err {
 			r.ReplaceRange(assign.TokPos, assign.TokPos+2, "=")
 		}
 	}
 	r.InsertBefore(r.Start, text)
-	return r.MayFailEarly()
+	return !r.Hides(err) && r.MayFailEarly()
 }
 
 // Hoist moves a declaration of the attempt, with the check of its error, to before the retry.

@@ -27,7 +27,7 @@ func (f fault) fix(e *edit.Editor) bool {
 // risky returns the runs in which the failed call goes round after an unknown outcome.
 func (x fixer) risky() []*site.Repeat {
 	return slices.DeleteFunc(slices.Clone(x.site.Repeats), func(r *site.Repeat) bool {
-		return r.Failed.Key != x.repeat.Failed.Key || r.Admitted(catalog.Ambiguous) == nil
+		return r.Failed.Key != x.repeat.Failed.Key || r.Admitted(catalog.Ambiguous) == nil && !r.Only(catalog.Ambiguous)
 	})
 }
 

@@ -30,7 +30,8 @@ func (h holder) releaseOnFailure(drop *ast.ReturnStmt) bool {
 }
 
 // deferRelease defers the release straight after the opening, in a function that shows that
-// it owns the resource: it defers the release too late, or commits the transaction.
+// it owns the resource: it defers the release too late, commits the transaction, or is done
+// with the response when it returns.
 func (h holder) deferRelease() bool {
 	check, body := h.ErrorCheck(h.open), h.Func(h.open).Body
 	if check == nil || !h.Leaves(check.Body) || h.Parent(check) != body || h.mayOutlive(body) {
@@ -46,8 +47,8 @@ func (h holder) deferRelease() bool {
 		return true
 	}
 	release := h.release(check.End(), h.v.Name(), h.v.Type())
-	if h.resource.Tx == nil || len(releases) > 0 || release.call == "" ||
-		!slices.ContainsFunc(h.calls(body, "Commit"), func(commit *ast.CallExpr) bool { return h.Func(commit).Body == body }) {
+	commits := slices.ContainsFunc(h.calls(body, "Commit"), func(commit *ast.CallExpr) bool { return h.Func(commit).Body == body })
+	if len(releases) > 0 || release.call == "" || !commits && !h.readsOnTheSpot() {
 		return false
 	}
 	if release.call != release.statement {
@@ -55,6 +56,14 @@ func (h holder) deferRelease() bool {
 	}
 	h.InsertAfter(check, "defer "+release.call)
 	return true
+}
+
+// readsOnTheSpot reports whether the resource is a response whose body goes to nothing that could keep it.
+func (h holder) readsOnTheSpot() bool {
+	return isResponse(h.v.Type()) && !slices.ContainsFunc(h.Uses(h.v), func(id *ast.Ident) bool {
+		reader := h.CalleeName(h.Parent(h.Parent(id)))
+		return !edit.Holds(h.open, id) && h.needs(id) && reader != "io.ReadAll" && reader != "io.Copy"
+	})
 }
 
 // mayOutlive reports whether some path of a function returns the resource, stores it or gives it to a goroutine.

@@ -32,7 +32,7 @@ func (f fault) fix(e *edit.Editor) bool {
 	switch {
 	case x.at == nil:
 		return false
-	case e.Attempt(x.renewRequestBody):
+	case e.Attempt(x.renewRequestBody) || e.Attempt(x.replayCallersRequest):
 		return true
 	case !found || !x.OncePerAttempt(x.at):
 		return false

@@ -7,12 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/edit"
 	"github.com/retryvet/retryvet/internal/ir"
 	"github.com/retryvet/retryvet/internal/sim"
 	"github.com/retryvet/retryvet/internal/site"
-	"github.com/retryvet/retryvet/internal/siteedit"
 )
 
 // overData are the functions that make a reader which starts anew on the same data.
@@ -50,7 +48,7 @@ func (x fixer) inAttempt(n ast.Node) bool {
 
 func (x fixer) carries(value *sim.Value) bool {
 	return !value.Type.IsScalar() && !value.Type.Is(ir.Error) && value.Type.Name != ir.HTTPResponse && x.repeat.Outer(value) &&
-		site.Holds([]*sim.Value{value}, x.use.Time, x.input)
+		(x.input.Within(value) || site.Holds([]*sim.Value{value}, x.use.Time, x.input))
 }
 
 // carrier returns the only one of the carriers, or nil.
@@ -64,67 +62,6 @@ func (x fixer) carrier() *types.Var {
 // firstStepWith returns the attempt's first statement that mentions a variable.
 func (x fixer) firstStepWith(v *types.Var) ast.Stmt {
 	return x.Body.List[slices.IndexFunc(x.Body.List, func(stmt ast.Stmt) bool { return x.Mentions(stmt, v) })]
-}
-
-// renewRequestBody asks a request that is sent again for a new body. net/http sets GetBody
-// for a body in memory, and that function cannot fail.
-func (x fixer) renewRequestBody() bool {
-	if x.use.Request == nil || x.use.Request.Message == nil || !x.repeat.Outer(x.use.Request.Message.Original()) {
-		return false
-	}
-	request := x.carrier()
-	if request == nil || request.Type().String() != "*net/http.Request" || request.Kind() != types.LocalVar {
-		return false
-	}
-	made, ok := x.Parent(x.Definition(request)).(*ast.AssignStmt)
-	if !ok || !strings.HasPrefix(x.CalleeName(made.Rhs[0]), "net/http.NewRequest") || x.changesBody(request) {
-		return false
-	}
-	args := made.Rhs[0].(*ast.CallExpr).Args
-	renew := "// GetBody cannot fail for a body in memory.\n" + request.Name() + ".Body, _ = " + request.Name() + ".GetBody()"
-	if body := args[len(args)-1]; !x.inMemory(body) {
-		if !x.alwaysInMemory(x.Var(body)) {
-			return false
-		}
-		renew = "if " + request.Name() + ".GetBody != nil {\n" + renew + "\n}"
-	}
-	if x.Body != nil {
-		x.InsertBefore(x.firstStepWith(request), renew)
-		return true
-	}
-	second := siteedit.Src[*ast.CallExpr](x.Editor, x.site.At(x.repeat.Twin(x.use)))
-	if second == nil || x.site.Form() != "second try" {
-		return false
-	}
-	stmt := x.Stmt(second)
-	x.InsertBefore(stmt, renew)
-	return !edit.Holds(stmt, x.at)
-}
-
-// changesBody reports whether a request variable may be given another body than it was made with.
-func (x fixer) changesBody(request *types.Var) bool {
-	return slices.ContainsFunc(x.Writes(request), func(id *ast.Ident) bool {
-		switch parent := x.Parent(id).(type) {
-		case *ast.SelectorExpr:
-			return strings.HasSuffix(parent.Sel.Name, "Body")
-		case *ast.AssignStmt:
-			return x.CalleeName(parent.Rhs[0]) != "(*net/http.Request).WithContext" || !x.Mentions(parent.Rhs[0], request)
-		}
-		return true
-	})
-}
-
-// inMemory reports whether an expression, which may be nil, is a reader that net/http can replay.
-func (x fixer) inMemory(value ast.Expr) bool {
-	return value != nil && slices.Contains(catalog.InMemoryReaders, strings.TrimPrefix(x.Info.TypeOf(value).String(), "*"))
-}
-
-// alwaysInMemory reports whether a local io.Reader is only ever nil or in memory.
-func (x fixer) alwaysInMemory(body *types.Var) bool {
-	return body != nil && (x.StartsEmpty(body) || x.inMemory(x.Initializer(body))) && !slices.ContainsFunc(x.Writes(body), func(id *ast.Ident) bool {
-		assign, ok := x.Parent(id).(*ast.AssignStmt)
-		return !ok || len(assign.Lhs) != 1 || !x.inMemory(assign.Rhs[0])
-	})
 }
 
 // repeatable reports whether an expression, evaluated again in the attempt, gives a new reader over

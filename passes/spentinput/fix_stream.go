@@ -40,7 +40,7 @@ func (x fixer) bufferCopy() bool {
 		// CopyN itself still reports an input that is too short.
 		source = x.Qualified(at, "io", "LimitReader") + "(" + source + ", " + x.Text(args[2]) + ")"
 	}
-	return x.Prepare(content+", err := "+x.Qualified(at, "io", "ReadAll")+"("+source+")\n"+x.onError(x.Start), "err")
+	return x.obtain(content, x.Qualified(at, "io", "ReadAll")+"("+source+")", "readErr")
 }
 
 // small reports whether a length is capped by a constant that any program can afford.
@@ -64,9 +64,14 @@ func (x fixer) usesInAttempt(v *types.Var) int {
 	return len(slices.DeleteFunc(x.Uses(v), func(id *ast.Ident) bool { return !x.inAttempt(id) }))
 }
 
-// onError spells the check that returns err from the function around a node.
-func (x fixer) onError(at ast.Node) string {
-	return "if err != nil {\n" + x.ReturnError(at, "err") + "\n}"
+// obtain declares a variable before the retry from a call that may fail. Its error is called
+// err, or by the other name where that would hide another.
+func (x fixer) obtain(variable, call, otherErr string) bool {
+	err := "err"
+	if x.Hides(err) {
+		err = x.Fresh(x.Start.Pos(), otherErr)
+	}
+	return x.Prepare(variable+", "+err+" := "+call+"\nif "+err+" != nil {\n"+x.ReturnError(x.Start, err)+"\n}", err)
 }
 
 // rewind seeks the reader back, in each attempt, to where it stood before the first.
@@ -79,8 +84,7 @@ func (x fixer) rewind() bool {
 	step, offset := x.firstStepWith(reader), "0"
 	if !x.atItsStart(reader) {
 		offset = x.Fresh(x.Start.Pos(), "start", "startOffset")
-		tell := offset + ", err := " + reader.Name() + ".Seek(0, " + x.Qualified(x.Start.Pos(), "io", "SeekCurrent") + ")\n"
-		if !x.Prepare(tell+x.onError(x.Start), "err") {
+		if !x.obtain(offset, reader.Name()+".Seek(0, "+x.Qualified(x.Start.Pos(), "io", "SeekCurrent")+")", "seekErr") {
 			return false
 		}
 	}
@@ -88,7 +92,7 @@ func (x fixer) rewind() bool {
 		step = x.Body.List[0]
 	}
 	seek := "_, err := " + reader.Name() + ".Seek(" + offset + ", " + x.Qualified(step.Pos(), "io", "SeekStart") + ")"
-	x.InsertBefore(step, "if "+seek+"; "+strings.TrimPrefix(x.onError(step), "if "))
+	x.InsertBefore(step, "if "+seek+"; err != nil {\n"+x.ReturnError(step, "err")+"\n}")
 	return true
 }
 
@@ -176,8 +180,9 @@ func (x fixer) stopUnlessSeekable() bool {
 
 // seekTest returns the root's question whether the input can seek, or nil.
 func (x fixer) seekTest() *ast.TypeAssertExpr {
+	isInput := func(v *sim.Value) bool { return v.ID == x.input.ID }
 	for _, e := range x.repeat.Events {
-		if e.Branch == nil || e.Branch.Value.Node == nil || e.Branch.Value.Node.Op != ir.Assert || e.Branch.Value.From[0].ID != x.input.ID {
+		if e.Branch == nil || e.Branch.Value.Node == nil || e.Branch.Value.Node.Op != ir.Assert || !slices.ContainsFunc(e.Branch.Value.From, isInput) {
 			continue
 		}
 		assertion := siteedit.Src[*ast.TypeAssertExpr](x.Editor, e.Branch.Value.Node)

@@ -1,0 +1,9 @@
+package freshkey_test
+
+import (
+	"testing"
+
+	"github.com/retryvet/retryvet/internal/ruletest"
+)
+
+func TestFindingsAndFixes(t *testing.T) { ruletest.Rule(t, "freshkey") }

@@ -1,0 +1,31 @@
+// Package closedafterloop overwrites its response variable on each pass and closes
+// it once, below the loop. The bodies of all earlier answers stay open.
+package closedafterloop
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"net/http"
+)
+
+func (q *Query) Execute(ctx context.Context) (err error) {
+	var res *http.Response
+	for n := 0; ; n++ {
+		res, err = q.fire(ctx) // want "^attemptleak: "
+		if !unsettled(res) || n >= q.Spare {
+			break
+		}
+		if err := pause(ctx, gapAfter(n)); err != nil {
+			return err
+		}
+	}
+	if err != nil {
+		return err
+	}
+	defer res.Body.Close()
+	if res.StatusCode >= 400 {
+		return errors.New(res.Status)
+	}
+	return json.NewDecoder(res.Body).Decode(q.Into)
+}

@@ -1,0 +1,33 @@
+// Package shadowedresult: the loop declares its own err, the named result
+// stays nil, and an unreachable station yields no data and no error.
+package shadowedresult
+
+import (
+	"io"
+	"log"
+	"net/http"
+	"time"
+)
+
+// Forecast downloads a station's bulletin.
+func Forecast(c *http.Client, url string) (text []byte, err error) {
+	pause := 100 * time.Millisecond
+	for i := 0; i < 5; i++ {
+		if i != 0 {
+			time.Sleep(pause)
+			pause *= 2
+		}
+		resp, err := c.Get(url)
+		if err != nil {
+			log.Printf("bulletin: %v", err)
+			continue
+		}
+		text, err = io.ReadAll(resp.Body)
+		resp.Body.Close()
+		if err != nil {
+			continue
+		}
+		return text, nil
+	}
+	return nil, err // want "^losterror: "
+}
