@@ -62,7 +62,7 @@ func (x fixer) mayRunOutside() bool {
 // bypassInTransaction makes one attempt when the context carries a transaction, and keeps the retry otherwise.
 func (x fixer) bypassInTransaction() bool {
 	a := x.callback()
-	if a == nil || len(a.before) > 0 || !x.returned(a.retry) {
+	if a == nil || len(a.before) > 0 || a.padded || !x.returned(a.retry) {
 		return false
 	}
 	ctx, key := x.Context(a.retry.Pos()), x.contextKey()

@@ -21,6 +21,8 @@ type attempt struct {
 	// One of these is the operation. Both are nil if the callback is not a literal.
 	value  ast.Expr
 	assign *ast.AssignStmt
+	// padded is set where the callback returns the operation's error behind a placeholder, as in "return nil, f()".
+	padded bool
 }
 
 // callback returns the attempt of a call that does nothing but repeat it, or nil.
@@ -47,7 +49,11 @@ func (x fixer) callback() *attempt {
 			a.value = x.unmarked(ret.Results[0])
 			break
 		}
-		if assign := operation(stmt); assign != nil && sig.Results().Len() == 1 && x.onlyClassifies(list[i:], assign, x.errorOf(assign)) {
+		if ret, ok := stmt.(*ast.ReturnStmt); ok && len(ret.Results) == 2 && i == len(list)-1 && x.Pure(ret.Results[0]) {
+			a.value, a.padded = x.unmarked(ret.Results[1]), true
+			break
+		}
+		if assign := operation(stmt); assign != nil && sig.Results().Len() == 1 && x.onlyClassifies(list[i:], assign, x.AssignedError(assign)) {
 			if a.assign = assign; len(assign.Lhs) == 1 {
 				a.value = assign.Rhs[0]
 			}
@@ -119,14 +125,6 @@ func operation(stmt ast.Stmt) *ast.AssignStmt {
 	}
 	if assign, ok := stmt.(*ast.AssignStmt); ok && len(assign.Rhs) == 1 && len(edit.Find[*ast.CallExpr](assign)) > 0 {
 		return assign
-	}
-	return nil
-}
-
-// errorOf returns the variable that gets an operation's error, or nil.
-func (x fixer) errorOf(op *ast.AssignStmt) *types.Var {
-	if last := op.Lhs[len(op.Lhs)-1]; edit.IsError(x.Info.TypeOf(last)) {
-		return x.Var(last)
 	}
 	return nil
 }
@@ -260,6 +258,12 @@ func (x fixer) propagated(call *ast.CallExpr) bool {
 // replaceRetry puts the last operation in the place of the retry call.
 func (x fixer) replaceRetry(a *attempt) bool {
 	switch outer, assigned := x.Parent(a.retry).(*ast.AssignStmt); {
+	case a.padded:
+		if !assigned || x.Text(outer.Lhs[0]) != "_" {
+			return false
+		}
+		x.ReplaceRange(outer.Pos(), outer.Lhs[1].Pos(), "")
+		x.Replace(a.retry, x.Text(a.value))
 	case a.value != nil:
 		x.Replace(a.retry, x.Text(a.value))
 		x.unbox(outer, a.value)
@@ -271,7 +275,7 @@ func (x fixer) replaceRetry(a *attempt) bool {
 		x.Replace(a.retry, x.Text(a.callback)+"("+ctx+")")
 	case x.returned(a.retry):
 		op, ok := x.restated(a.assign, x.Stmt(a.retry))
-		x.Replace(x.Stmt(a.retry), op+"\nreturn "+x.errorOf(a.assign).Name())
+		x.Replace(x.Stmt(a.retry), op+"\nreturn "+x.AssignedError(a.assign).Name())
 		return ok
 	case assigned && len(outer.Lhs) == 1:
 		others := a.assign.Lhs[:len(a.assign.Lhs)-1]
@@ -301,7 +305,7 @@ func (x fixer) unbox(assign *ast.AssignStmt, value ast.Expr) {
 
 // restated returns an assignment as it must be written next to another statement, and whether it then hides nothing in use.
 func (x fixer) restated(op *ast.AssignStmt, at ast.Stmt) (string, bool) {
-	if err := x.errorOf(op); op.Tok == token.ASSIGN && x.Lookup(at.Pos(), err.Name()) != nil {
+	if err := x.AssignedError(op); op.Tok == token.ASSIGN && x.Lookup(at.Pos(), err.Name()) != nil {
 		return x.Text(op), true
 	}
 	var names []string

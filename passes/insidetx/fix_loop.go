@@ -41,11 +41,11 @@ func (x fixer) simpleLoop() *simpleLoop {
 		return nil
 	}
 	l := &simpleLoop{stmt: stmt, op: operation(body.List[at]), after: list[i+1:]}
-	if l.op == nil || !edit.Holds(l.op, failed) || x.errorOf(l.op) == nil || !x.onlyDecides(stmt, l.op) ||
+	if l.op == nil || !edit.Holds(l.op, failed) || x.AssignedError(l.op) == nil || !x.onlyDecides(stmt, l.op) ||
 		slices.ContainsFunc(x.Free(l.op.Rhs[0]), func(v *types.Var) bool { return v.Pos() > stmt.Pos() }) {
 		return nil
 	}
-	l.err = x.errorOf(l.op)
+	l.err = x.AssignedError(l.op)
 	l.success = x.exitFor(body.List[at:], l.err, true)
 	l.failure, _ = x.exitFor(body.List[at:], l.err, false).(*ast.ReturnStmt)
 	if jump, ok := l.success.(*ast.BranchStmt); l.success == nil || ok && (jump.Tok != token.BREAK || x.Target(jump) != stmt) {
@@ -72,7 +72,7 @@ func (x fixer) onlyDecides(stmt ast.Stmt, op *ast.AssignStmt) bool {
 			return false
 		case *ast.CallExpr:
 			if ret := edit.Enclosing[*ast.ReturnStmt](x.Editor, n); !edit.Holds(op, n) && !x.Harmless(n) &&
-				(ret == nil || x.NilAt(edit.Place{Stmt: ret}, x.errorOf(op)) != edit.IsNil) {
+				(ret == nil || x.NilAt(edit.Place{Stmt: ret}, x.AssignedError(op)) != edit.IsNil) {
 				return false
 			}
 		case *ast.AssignStmt:
@@ -245,7 +245,7 @@ func (x fixer) dropRepeat() bool {
 		return false
 	}
 	first, ok := list[i-1].(*ast.AssignStmt)
-	if !ok || operation(first) == nil || x.errorOf(first) == nil {
+	if !ok || operation(first) == nil || x.AssignedError(first) == nil {
 		return false
 	}
 	for _, op := range edit.Find[*ast.AssignStmt](stmt) {

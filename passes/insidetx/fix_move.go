@@ -10,7 +10,6 @@ import (
 
 	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/edit"
-	"github.com/retryvet/retryvet/internal/sim"
 	"github.com/retryvet/retryvet/internal/site"
 	"github.com/retryvet/retryvet/internal/siteedit"
 )
@@ -45,6 +44,9 @@ func (x fixer) moveOut() bool {
 		}) {
 		return false
 	}
+	if x.swappable(t) {
+		return x.swap(t)
+	}
 	if x.Call() != nil {
 		return x.moveCallOut(t)
 	}
@@ -65,7 +67,7 @@ func (x fixer) transaction() *transaction {
 	}
 	fn := x.Func(begin)
 	list, i := x.Siblings(x.Stmt(begin))
-	if i < 0 || x.Parent(list[i]) != fn.Body || x.Func(retry).Node != fn.Node || !fn.ReturnsError() || fn.Signature.Results().Len() != 1 {
+	if i < 0 || x.Parent(list[i]) != fn.Body || x.Func(retry).Node != fn.Node || !fn.ReturnsError() || fn.Signature.Results().Len() > 2 {
 		return nil
 	}
 	// Each attempt must end its transaction, whichever way it leaves.
@@ -78,138 +80,15 @@ func (x fixer) transaction() *transaction {
 	return &transaction{stmts: list[i:]}
 }
 
-// repeatable reports whether the transaction changes nothing but its own rows and plain
-// results, and rests on nothing that was loaded before it.
-func (x fixer) repeatable(t *transaction) bool {
-	x.Trace = x.site.Successes[0]
-	for _, trace := range x.site.Successes {
-		if len(trace.Events) > len(x.Trace.Events) {
-			x.Trace = trace
-		}
-	}
-	for _, e := range x.Trace.Events {
-		if e.Does.Has(catalog.Begins) {
-			break
-		}
-		if e.IsOperation() && e.Does.Has(catalog.Loads) {
-			return false
-		}
-	}
-	for _, root := range t.nodes() {
-		for n := range ast.Preorder(root) {
-			if !x.inPolicy(n) && !x.undone(n, t) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
-// inPolicy reports whether a node belongs to the retry and not to its attempt.
-func (x fixer) inPolicy(n ast.Node) bool {
-	if call := x.Call(); call != nil {
-		return edit.Holds(call, n) && !edit.Holds(x.Callback(), n)
-	}
-	return false
-}
-
-func (x fixer) undone(n ast.Node, t *transaction) bool {
-	outer := func(target ast.Expr) bool {
-		ids := edit.Find[*ast.Ident](target)
-		v := x.Var(ids[0])
-		_, plain := target.(*ast.Ident)
-		return ids[0].Name != "_" && (v == nil || v.Pos() < t.Pos() || v.Pos() > t.End()) && (!plain || !edit.IsError(v.Type()))
-	}
-	switch n := n.(type) {
-	case *ast.GoStmt, *ast.SendStmt:
-		return false
-	case *ast.UnaryExpr:
-		return n.Op != token.ARROW || edit.Enclosing[*ast.CommClause](x.Editor, n) != nil && x.Pauses(edit.Enclosing[*ast.SelectStmt](x.Editor, n))
-	case *ast.IncDecStmt:
-		return !outer(n.X)
-	case *ast.AssignStmt:
-		// A result that every attempt sets anew leaves nothing of a failed one.
-		return !slices.ContainsFunc(n.Lhs, func(target ast.Expr) bool {
-			return outer(target) && (n.Tok != token.ASSIGN || x.Parent(x.Stmt(n)) != x.Func(n).Body || x.Var(target) == nil || x.Mentions(n.Rhs[0], x.Var(target)))
-		})
-	case *ast.CallExpr:
-		return x.callUndone(n) && !x.releasesOuter(n, t)
-	}
-	return true
-}
-
-// releasesOuter reports whether a call ends something older than the transaction, which the next attempt would miss.
-func (x fixer) releasesOuter(call *ast.CallExpr, t *transaction) bool {
-	if fn := x.Callee(call); fn != nil && fn.Pkg() != nil && fn.Pkg().Path() == "sync" {
-		return true
-	}
-	_, deferred := x.Parent(call).(*ast.DeferStmt)
-	if !deferred && catalog.Verbs[catalog.Verb(catalog.Last(types.ExprString(call.Fun)))] != catalog.Closes {
-		return false
-	}
-	return !slices.ContainsFunc(x.Free(call.Fun), func(v *types.Var) bool { return v.Pos() >= t.Pos() })
-}
-
-func (x fixer) callUndone(call *ast.CallExpr) bool {
-	const inert = catalog.Pure | catalog.Observes | catalog.Pauses | catalog.Random | catalog.Clock | catalog.Carries |
-		catalog.Begins | catalog.Commits | catalog.RollsBack | catalog.Closes | catalog.Transacts
-	events := x.Events(call)
-	if len(events) == 0 {
-		_, literal := call.Fun.(*ast.FuncLit)
-		name := catalog.Last(types.ExprString(call.Fun))
-		builtin := x.Info.Types[call.Fun].IsBuiltin() && !slices.Contains([]string{"close", "delete", "clear", "copy"}, name)
-		return literal || builtin || name == "Rollback" || x.Harmless(call) || x.isSetting(call) || x.unmarked(call) != call || x.onTransaction(call)
-	}
-	return !slices.ContainsFunc(events, func(e *sim.Event) bool {
-		inTx := e.Tx != nil && e.Tx.ID == x.tx.ID && !e.Does.Has(catalog.Sends)
-		return e.Kind == sim.Sent || e.Kind == sim.Spawned || e.Kind == sim.Received ||
-			e.Kind == sim.Called && !inTx && !e.Does.Has(inert) && (e.Callee == nil || e.Callee.Driver == nil)
-	})
-}
-
-// onTransaction reports whether a call that no run has made is a library's method on the same handle as the failed one.
-func (x fixer) onTransaction(call *ast.CallExpr) bool {
-	failed, ok := x.site.At(x.repeat.Failed).Src.(*ast.CallExpr)
-	if !ok || x.Callee(call) == nil || x.Callee(failed) == nil || x.repeat.Failed.Node.Src != failed {
-		return false
-	}
-	handle := x.Var(edit.Find[*ast.Ident](failed.Fun)[0])
-	return handle != nil && handle == x.Var(edit.Find[*ast.Ident](call.Fun)[0]) && x.Callee(call).Pkg() == x.Callee(failed).Pkg()
-}
-
-// classifierSeesThrough reports whether the failure is still recognized after the wrapping that it now passes first.
-func (x fixer) classifierSeesThrough(t *transaction) bool {
-	unwraps := !slices.ContainsFunc(x.repeat.Matched(), func(e *sim.Event) bool {
-		_, compared := e.Node.Src.(*ast.BinaryExpr)
-		return compared && e.Branch.Test.Kind == sim.IsNamed
-	}) && !slices.ContainsFunc(x.repeat.Tests, func(e *sim.Event) bool {
-		_, called := e.Node.Src.(*ast.CallExpr)
-		return e.Branch.Test.Kind == sim.HasType && e.Node.Src != nil && !called
-	})
-	for _, root := range t.nodes() {
-		for n := range ast.Preorder(root) {
-			call, ok := n.(*ast.CallExpr)
-			if ok && x.CalleeName(call) == "fmt.Errorf" && call.Pos() > x.site.Node.Src.Pos() &&
-				slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return edit.IsError(x.Info.TypeOf(arg)) }) &&
-				(!unwraps || !strings.Contains(x.Text(call.Args[0]), "%w")) {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // moveCallOut swaps the nesting: the callback's work goes where the retry stood, and the transaction where that work stood.
 func (x fixer) moveCallOut(t *transaction) bool {
 	a := x.callback()
-	if a == nil || !edit.IsError(x.Info.TypeOf(a.retry)) {
+	if a == nil || !edit.IsError(x.Info.TypeOf(a.retry)) || !x.returned(a.retry) && !x.handsOn(x.Assignment(a.retry)) {
 		return false
 	}
 	settings := x.settings(t, []ast.Node{a.retry}, []ast.Node{a.callback})
-	for _, part := range append([]ast.Expr{a.retry.Fun}, a.retry.Args...) {
-		if part != a.callback && !x.meansTheSame(part, t, settings) {
-			return false
-		}
+	if !x.policyStandsOutside(a, t, settings) {
+		return false
 	}
 	inlined := false
 	whole := x.Capture(t.Pos(), t.End(), func() {
@@ -224,8 +103,60 @@ func (x fixer) moveCallOut(t *transaction) bool {
 		return inlined
 	}
 	name := x.Fresh(t.Pos(), "transact", "runTx")
-	x.ReplaceRange(t.Pos(), t.End(), x.closure(name, t, whole)+x.linesOf(settings)+"return "+x.around(a, name+"()"))
+	rest := "return " + x.around(a, name+"()")
+	if result, declaration := x.result(t); result != "" {
+		if x.Info.TypeOf(a.callback).Underlying().(*types.Signature).Params().Len() > 0 || x.marksInside(a) {
+			return false
+		}
+		retry := x.Capture(a.retry.Pos(), a.retry.End(), func() {
+			x.Replace(a.callback, fmt.Sprintf("func() (err error) {\n%s, err = %s()\nreturn err\n}", result, name))
+		})
+		rest = fmt.Sprintf("%s\nif err := %s; err != nil {\n%s\n}\nreturn %s, nil", declaration, retry, x.ReturnError(t.stmts[0], "err"), result)
+	}
+	x.ReplaceRange(t.Pos(), t.End(), x.closure(name, t, whole)+x.linesOf(settings)+rest)
 	return inlined
+}
+
+// result returns a name and a declaration for what the transaction returns besides its error, or "".
+func (x fixer) result(t *transaction) (name, declaration string) {
+	if t.call != nil || x.Func(t.stmts[0]).Signature.Results().Len() == 1 {
+		return "", ""
+	}
+	name = x.Fresh(t.Pos(), "result", "outcome")
+	return name, "var " + name + " " + x.Type(t.Pos(), x.Func(t.stmts[0]).Signature.Results().At(0).Type())
+}
+
+func (x fixer) marksInside(a *attempt) bool {
+	lit, ok := a.callback.(*ast.FuncLit)
+	return ok && x.marks(lit.Body)
+}
+
+// swappable reports whether the retry is all that the transaction's callback does, and leaves the judging of errors to others.
+func (x fixer) swappable(t *transaction) bool {
+	call := x.Call()
+	lit, ok := x.Callback().(*ast.FuncLit)
+	return ok && t.call != nil && x.returned(call) && len(x.Func(call).Body.List) == 1 && x.Parent(x.Parent(call)) == x.Func(call).Body &&
+		lit.Type.Params.NumFields() == 0 && edit.IsError(x.Info.TypeOf(call)) && !x.marks(lit.Body)
+}
+
+// swap exchanges the two calls around the work, which stays as it is.
+func (x fixer) swap(t *transaction) bool {
+	a := &attempt{retry: x.Call(), callback: x.Callback()}
+	work, outer := a.callback.(*ast.FuncLit), x.Func(a.retry)
+	whole := x.Capture(t.Pos(), t.End(), func() {
+		x.ReplaceRange(outer.Type.Results.Pos(), outer.Body.End(), x.TextRange(work.Type.Results.Pos(), work.End()))
+	})
+	if pos, _ := x.Extent(outer.Body.List[0], outer.Body.List[0]); x.HasComments(pos, outer.Body.List[0].Pos()) {
+		x.InsertBefore(x.Stmt(t.call), strings.TrimSpace(x.TextRange(pos, outer.Body.List[0].Pos())))
+	}
+	x.Replace(t.call, x.around(a, whole))
+	return x.onlyRetries(a) && x.policyStandsOutside(a, t, nil)
+}
+
+func (x fixer) policyStandsOutside(a *attempt, t *transaction, settings []ast.Node) bool {
+	return !slices.ContainsFunc(append([]ast.Expr{a.retry.Fun}, a.retry.Args...), func(part ast.Expr) bool {
+		return part != a.callback && !x.meansTheSame(part, t, settings)
+	})
 }
 
 // settings returns the declarations in the transaction that only the retry uses. They move out with it.
@@ -267,7 +198,7 @@ func (x fixer) around(a *attempt, operation string) string {
 		sig := x.Info.TypeOf(a.callback).Underlying().(*types.Signature)
 		name, bare := strings.CutSuffix(operation, "()")
 		switch lit, _ := a.callback.(*ast.FuncLit); {
-		case lit != nil && (x.marks(lit.Body) || sig.Params().Len() > 0):
+		case lit != nil && (x.marksInside(a) || sig.Params().Len() > 0):
 			if len(a.before) > 0 {
 				x.Delete(a.before[0], a.before[len(a.before)-1])
 			}
@@ -302,6 +233,9 @@ func (x fixer) moveLoopOut(t *transaction) bool {
 	if l == nil || x.Parent(l.stmt) != x.Func(l.stmt).Body || t.call != nil && !x.returned(t.call) || l.breaks() && l.err.Pos() > l.stmt.Pos() {
 		return false
 	}
+	if l.breaks() && len(l.after) > 0 && x.checks(l.after[0], l.err) && !x.alwaysReturns(l.after[0], l.err) {
+		return false
+	}
 	dropped, kept := l.dropped(nil)
 	settings := x.settings(t, dropped, kept)
 	collapsed := false
@@ -310,22 +244,34 @@ func (x fixer) moveLoopOut(t *transaction) bool {
 		collapsed = x.collapse(l, nil, false)
 	})
 	name := x.Fresh(t.Pos(), "transact", "runTx")
+	result, declaration := x.result(t)
+	if result != "" {
+		result += ", "
+	}
 	pos, end := x.Extent(l.stmt, l.stmt)
 	loop := x.Capture(pos, end, func() {
-		x.ReplaceRange(l.op.Pos(), l.op.Lhs[len(l.op.Lhs)-1].Pos(), "")
+		x.ReplaceRange(l.op.Pos(), l.op.Lhs[len(l.op.Lhs)-1].Pos(), result)
 		x.Replace(l.op.Rhs[0], name+"()")
-		if !l.breaks() && l.success != l.failure {
-			x.Replace(l.success, "return nil")
+		if l.success == l.failure && len(l.failure.Results) == 0 {
+			collapsed = false
+		} else if l.success == l.failure {
+			x.Replace(l.success, "return "+result+l.err.Name())
+			collapsed = collapsed && x.Text(l.failure.Results[len(l.failure.Results)-1]) == l.err.Name()
+		} else if !l.breaks() {
+			x.Replace(l.success, "return "+result+"nil")
 		}
 	})
 	switch {
 	case l.breaks():
-		loop += "return " + l.err.Name()
+		loop += "return " + result + l.err.Name()
 	case len(l.after) > 0:
 		loop += x.Lines(l.after[0], l.after[len(l.after)-1])
 	}
 	if l.op.Tok == token.ASSIGN && l.err.Pos() >= t.Pos() && l.err.Pos() < l.stmt.Pos() {
 		loop = "var " + l.err.Name() + " error\n" + loop
+	}
+	if result != "" && l.op.Tok == token.ASSIGN {
+		loop = declaration + "\n" + loop
 	}
 	start := t.Pos()
 	if t.call != nil {

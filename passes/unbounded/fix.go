@@ -5,6 +5,7 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/edit"
 	"github.com/retryvet/retryvet/internal/ir"
 	"github.com/retryvet/retryvet/internal/siteedit"
@@ -23,12 +24,17 @@ type fixer struct {
 // beside a broken one.
 func (f fault) fix(e *edit.Editor) bool {
 	x := fixer{siteedit.Retry{Editor: e, Site: f.site, Trace: f.policy.Trace}, f}
+	inner := x // a broken limit is broken for every caller, so it is repaired where the loop is
+	inner.Retry = x.AtLoop()
+	inner.site = inner.Site
 	var ways []func() bool
 	switch loop, _ := x.Loop(); {
 	case f.policy.Stuck != nil:
-		ways = []func() bool{x.stopPastLimit, x.countThroughPointer, x.sumPauses, x.hoistLimit, x.applyLimit, x.countRecursion}
+		ways = []func() bool{x.stopPastLimit, inner.countThroughPointer, inner.sumPauses, inner.hoistLimit, inner.applyLimit, x.countRecursion}
 	case f.site.Loop.Node.Op == ir.Lit:
 		ways = []func() bool{x.countRecursion, x.capRecursion}
+	case loop == nil && f.capped != nil:
+		ways = []func() bool{inner.applyLimit}
 	case loop != nil && (f.capped != nil || x.limit() != nil):
 		ways = []func() bool{x.leaveWhenSpent, x.hoistLimit, x.applyLimit}
 	case loop != nil:
@@ -39,6 +45,12 @@ func (f fault) fix(e *edit.Editor) bool {
 		ways = []func() bool{x.capHelperArgument, x.capHelperOption}
 	}
 	return slices.ContainsFunc(ways, e.Attempt)
+}
+
+// promisesForever reports whether the name of the function around a node says that it never gives up.
+func (x fixer) promisesForever(n ast.Node) bool {
+	decl, ok := x.Func(n).Node.(*ast.FuncDecl)
+	return ok && catalog.WordSet{"forever": true, "infinite": true, "infinitely": true, "indefinitely": true, "endless": true}.In(decl.Name.Name)
 }
 
 // dropped reports whether a call's error goes unheard, so that giving up would pass for success.

@@ -18,7 +18,7 @@ const maxExits = 3
 // exit is a place where a loop can give up, and what it can say there.
 type exit struct {
 	edit.Place
-	// err or response holds the failure; both are nil if it has no value.
+	// err or response holds the failure; with both, it is the response if err is nil.
 	err, response *types.Var
 }
 
@@ -26,7 +26,7 @@ type exit struct {
 // round before are changed, and they now end in an error that is never nil.
 func (x fixer) capLoop() bool {
 	loop, _ := x.Loop()
-	if !x.MayReturn() || !x.errorHeard(loop) {
+	if !x.MayReturn() || !x.errorHeard(loop) || x.promisesForever(loop) {
 		return false
 	}
 	exits, all := x.exits()
@@ -116,12 +116,18 @@ func (x fixer) exitAt(p edit.Place, only bool) (exit, bool) {
 	}
 	failed := x.site.At(x.policy.Repeat.Failed).Src
 	assign := edit.Enclosing[*ast.AssignStmt](x.Editor, failed)
-	if assign == nil || !edit.IsError(x.Info.TypeOf(assign.Lhs[len(assign.Lhs)-1])) {
+	err, response := x.AssignedError(assign), x.Response(p)
+	if err == nil {
 		return exit{Place: p}, only
 	}
-	err, response := x.Var(assign.Lhs[len(assign.Lhs)-1]), x.Response(p)
-	return exit{Place: p, response: response}, err != nil && x.NilAt(p, err) == edit.IsNil && response != nil &&
-		x.Var(assign.Lhs[0]) == response
+	if response == nil || x.Var(assign.Lhs[0]) != response || x.Lookup(p.Pos(), err.Name()) != err {
+		return exit{Place: p}, false
+	}
+	if x.NilAt(p, err) == edit.IsNil {
+		return exit{Place: p, response: response}, true
+	}
+	sole := !slices.ContainsFunc(x.Writes(err), func(id *ast.Ident) bool { return assign.End() < id.Pos() && id.Pos() < p.Pos() })
+	return exit{Place: p, err: err, response: response}, sole && assign.End() <= p.Pos()
 }
 
 // errorOfHeader brings the error of a preceding "if err := f(); err == nil { return }" into scope.
@@ -169,7 +175,11 @@ func (x fixer) giveUp(at exit, spent, count string) {
 	case count == "":
 		maker = x.Qualified(at.Pos(), "errors", "New")
 	}
-	x.InsertAt(at.Place, fmt.Sprintf("if %s {\n%s\n}", spent, x.ReturnError(at.Stmt, fmt.Sprintf("%s(%q%s)", maker, format, args))))
+	leave := x.ReturnError(at.Stmt, fmt.Sprintf("%s(%q%s)", maker, format, args))
+	if at.err != nil && at.response != nil {
+		leave = fmt.Sprintf("if %s == nil {\n%[1]s = %s(%s.Status)\n}\n%s", at.err.Name(), x.Qualified(at.Pos(), "errors", "New"), at.response.Name(), leave)
+	}
+	x.InsertAt(at.Place, fmt.Sprintf("if %s {\n%s\n}", spent, leave))
 }
 
 // skipFailedItem turns a continue that was meant for an outer loop into a way out of the

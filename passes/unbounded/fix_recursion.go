@@ -113,7 +113,7 @@ func (x fixer) stepTowardsExit(test *ast.BinaryExpr, count *types.Var) string {
 // The new name derives from the old, so a fix in another file does not choose the same.
 func (x fixer) capRecursion() bool {
 	decl, call := x.recursion()
-	if call == nil || !x.site.InRoot() {
+	if call == nil || !x.site.InRoot() || x.promisesForever(call) {
 		return false
 	}
 	sig := x.Func(call).Signature

@@ -75,6 +75,27 @@ func SecondTry(tx *sql.Tx) error {
 	return err
 }
 
+func withResult(op func() (any, error)) (result any, err error) {
+	err = onDeadlock(func() error {
+		result, err = op()
+		return err
+	})
+	return result, err
+}
+
+func Boxed(tx *sql.Tx) (sql.Result, error) {
+	result, err := withResult(func() (any, error) { return tx.Exec(credit) }) // want "drop this retry"
+	if err != nil {
+		return nil, err
+	}
+	return result.(sql.Result), nil
+}
+
+func Padded(tx *sql.Tx) error {
+	_, err := withResult(func() (any, error) { return nil, tx.Commit() }) // want "spent by its first Commit"
+	return err
+}
+
 type txKey struct{}
 
 type execer interface {

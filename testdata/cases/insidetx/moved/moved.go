@@ -88,6 +88,7 @@ func LoopInCallback(db *gorm.DB) error {
 
 func Swapped(db *gorm.DB) error {
 	return db.Transaction(func(tx *gorm.DB) error {
+		// A conflict starts it over.
 		return onConflict(func() error { // want "begun outside"
 			// Both or neither.
 			if err := tx.Exec(debit).Error; err != nil {
@@ -131,6 +132,43 @@ func MarksFinal(db *sql.DB) error {
 		return err
 	}
 	return tx.Commit()
+}
+
+func LoopWithResult(db *sql.DB) (sql.Result, error) {
+	tx, err := db.Begin()
+	if err != nil {
+		return nil, err
+	}
+	defer tx.Rollback()
+	var done sql.Result
+	for range 3 { // want "begun outside"
+		done, err = tx.Exec(credit)
+		if !conflicted(err) {
+			break
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return done, tx.Commit()
+}
+
+func CallWithResult(db *sql.DB) (sql.Result, error) {
+	tx, err := db.Begin()
+	if err != nil {
+		return nil, err
+	}
+	defer tx.Rollback()
+	var done sql.Result
+	err = onConflict(func() (err error) { // want "begun outside"
+		done, err = tx.Exec(credit)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return done, tx.Commit()
 }
 
 func NewKey(tx *sql.Tx) (err error) {
@@ -193,4 +231,13 @@ func WouldCloseTheConnection(ctx context.Context, conn *sql.Conn) error {
 	defer conn.Close()
 	defer tx.Rollback()
 	return onConflict(tx.Commit) // want "spent by its first Commit"
+}
+
+func WouldReplaceTheError(db *gorm.DB) error {
+	return db.Transaction(func(tx *gorm.DB) error {
+		if err := onConflict(func() error { return tx.Exec(credit).Error }); err != nil { // want "begun outside"
+			return gorm.ErrInvalidData
+		}
+		return nil
+	})
 }

@@ -137,6 +137,19 @@ func MeantForOuterLoop(db *sql.DB, shelves []int) (failed bool) {
 	return failed
 }
 
+func ErrorMayBeNil(url string) (*http.Response, error) {
+	for { // want "no cap"
+		resp, err := http.Get(url)
+		if err == nil && resp.StatusCode < 500 {
+			return resp, nil
+		}
+		if err == nil {
+			resp.Body.Close()
+		}
+		time.Sleep(time.Second)
+	}
+}
+
 // The rest get no edit.
 
 func NoErrorResult(db *sql.DB) {
@@ -172,13 +185,3 @@ func errorIsDropped(db *sql.DB) error {
 }
 
 func Start(db *sql.DB) { _ = errorIsDropped(db) }
-
-func ErrorMayBeNil(url string) (*http.Response, error) {
-	for { // want "no cap"
-		resp, err := http.Get(url)
-		if err == nil && resp.StatusCode < 500 {
-			return resp, nil
-		}
-		time.Sleep(time.Second)
-	}
-}
