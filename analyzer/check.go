@@ -101,6 +101,9 @@ func (c *checker) checkFunc(fn *ir.Func) {
 				c.add(f)
 			}
 		}
+		if len(c.checked[s]) == 0 {
+			s.Release()
+		}
 	}
 	for _, r := range c.rules {
 		if r.CheckFunc != nil {
@@ -132,7 +135,7 @@ func (c *checker) check(s *site.Site) []found {
 		}
 	}
 	for _, r := range c.rules {
-		if c.config.Strict {
+		if c.config.Strict || c.hasIgnore(s.Root) {
 			collect(r, advise(c.context, r, s), true)
 		}
 	}

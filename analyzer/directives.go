@@ -121,32 +121,28 @@ func (s *ignores) silence(rule string, at ast.Node) (silenced bool) {
 
 func (s *ignores) reportUnused() {
 	for _, ignore := range s.all {
-		i := slices.IndexFunc(s.rules, func(r *rule.Rule) bool { return r.Name == ignore.rule })
-		if !ignore.used && i >= 0 && !s.coversAdvice(ignore, s.rules[i]) {
+		if !ignore.used && s.config.Runs(ignore.rule) {
 			s.complain(ignore.comment, fmt.Sprintf("no %s finding is here to ignore", ignore.rule), "remove the directive")
 		}
 	}
 }
 
-// coversAdvice reports whether a directive would be used under -strict, which the
-// same code may well be checked with elsewhere.
-func (s *ignores) coversAdvice(ignore *ignore, r *rule.Rule) (covers bool) {
-	if r.Advise == nil || s.config.Strict {
+// hasIgnore reports whether a function has an ignore directive. Its advice is then worked out
+// even without -strict: the directive is not unused if the code is checked that way elsewhere.
+func (c *checker) hasIgnore(fn *ir.Func) bool {
+	if fn.Decl == nil {
 		return false
 	}
-	for checked := range s.checked {
-		if checked.Root.Decl != nil && fileOf([]*ast.File{s.file}, checked.Root.Decl) != nil {
-			s.contain(checked.Root.Decl, func() {
-				for _, f := range advise(s.context, r, checked) {
-					if f.At != nil && f.At.Src != nil {
-						line := s.pass.Fset.Position(f.At.Src.Pos()).Line
-						covers = covers || ignore.from <= line && line <= ignore.to
-					}
-				}
-			})
-		}
+	from := fn.Decl.Pos()
+	if decl, ok := fn.Decl.(*ast.FuncDecl); ok && decl.Doc != nil {
+		from = decl.Doc.Pos()
 	}
-	return covers
+	return slices.ContainsFunc(fileOf(c.pass.Files, fn.Decl).Comments, func(group *ast.CommentGroup) bool {
+		return from <= group.Pos() && group.Pos() < fn.Decl.End() &&
+			slices.ContainsFunc(group.List, func(comment *ast.Comment) bool {
+				return strings.HasPrefix(comment.Text, directive.Prefix+directive.Ignore)
+			})
+	})
 }
 
 func (s *ignores) complain(comment *ast.Comment, problem, remedy string) {

@@ -22,7 +22,7 @@ func (c *checker) report(files []*ast.File) {
 		ignores := c.readDirectives(file)
 		var batch *edit.Batch
 		for _, f := range c.found {
-			if fileOf([]*ast.File{file}, f.At.Src) == nil || ignores.silence(f.rule.Name, f.At.Src) {
+			if fileOf([]*ast.File{file}, f.At.Src) == nil || ignores.silence(f.rule.Name, f.At.Src) || f.advice && !c.config.Strict {
 				continue
 			}
 			var edits []analysis.TextEdit

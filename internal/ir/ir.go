@@ -98,6 +98,8 @@ type Node struct {
 	Kids []*Node
 	// Src is nil in functions of other packages.
 	Src ast.Node
+	// Memo is the simulator's place for what it need work out only once.
+	Memo any
 }
 
 // Is reports whether the node has any of the flags.

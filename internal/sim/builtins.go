@@ -56,10 +56,10 @@ func (m *machine) length(n *ir.Node, x *Value) *Value {
 	v := m.derive(intType, n, 8, x)
 	switch {
 	case x.Kind == List || x.Kind == Nil:
-		m.settle(v, int64(len(x.Items)), "")
+		v.settle(int64(len(x.Items)), "")
 		v.Taint = 0
 	case x.Known():
-		m.settle(v, int64(len(x.Str)), "")
+		v.settle(int64(len(x.Str)), "")
 	case x.nonNil && x.Type.Kind == ir.String:
 		m.facts.narrow(v, 1, maxText)
 	}
@@ -114,5 +114,5 @@ func (m *machine) extreme(n *ir.Node, least bool, args []*Value) *Value {
 			best = arg
 		}
 	}
-	return m.settle(v, best.Int, "")
+	return v.settle(best.Int, "")
 }

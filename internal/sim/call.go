@@ -119,7 +119,7 @@ func (m *machine) apply(callee *Value, args []*Value, n *ir.Node) *Value {
 		return m.drive(e, described.Driver, callee.Type)
 	}
 	if fn := described.Func; fn != nil && !fn.Is(ir.Abstract) {
-		if m.follows(fn) {
+		if m.follows(fn, e) {
 			return m.enter(&function{lit: fn.Lit, in: fn}, e.Inputs(), n)
 		}
 		e.Does = digest(described)
@@ -189,7 +189,7 @@ const (
 )
 
 // follows reports whether a callee's body is run.
-func (m *machine) follows(fn *ir.Func) bool {
+func (m *machine) follows(fn *ir.Func, call *Event) bool {
 	switch {
 	case fn.Lit == nil:
 		return false
@@ -199,14 +199,32 @@ func (m *machine) follows(fn *ir.Func) bool {
 		return false
 	case m.inTarget && m.round == 0 && m.constructing == 0 && fn.Is(ir.Retries):
 		return true
-	case fn.Is(ir.HigherOrder) && m.roundSteps < 2*maxRoundSteps && (summary.Transparent(fn) || m.inFocus()):
+	case m.plan.Shallow && fn.Weight > lateWeight && len(fn.Lit.Type.Items) > 0 && !fn.Lit.Type.Item(len(fn.Lit.Type.Items)-1).IsScalar() &&
+		!m.concerns(fn, call) && !slices.ContainsFunc(call.Args, m.isSupplied):
+		m.trace.HeldBack = m.trace.HeldBack || m.inFocus()
+		return false
+	case fn.Weight > lateWeight && !fn.Does.Has(catalog.Remote|catalog.Pauses|catalog.Spawns|catalog.Closes|catalog.Random) && !fn.Is(ir.HigherOrder) && !m.concerns(fn, call):
+		return false
+	case fn.Is(ir.HigherOrder) && m.roundSteps < 3*maxRoundSteps && (summary.Transparent(fn) || m.inFocus()):
 		return true
-	case m.roundSteps > maxRoundSteps:
-		return fn.Weight <= lateWeight && summary.Transparent(fn)
+	case m.roundSteps > maxRoundSteps && m.constructing == 0:
+		return (fn.Weight <= lateWeight || m.failing && m.roundSteps < 3*maxRoundSteps && m.concerns(fn, call)) && summary.Transparent(fn)
 	case !m.inFocus():
-		return fn.Weight <= outsideWeight && summary.Transparent(fn)
+		return (fn.Weight <= outsideWeight || m.concerns(fn, call)) && summary.Transparent(fn)
 	}
 	return summary.Transparent(fn) || fn.Does.Has(catalog.Remote|catalog.Pauses) && m.frame.Depth-m.focus.Frame.Depth < 3
+}
+
+// isSupplied reports whether a value is, or may lead to, the callback that the root gave the retry.
+func (m *machine) isSupplied(v *Value) bool {
+	return v.Type.Kind == ir.FuncKind && (!m.inFocus() || v.Born < m.trace.Begin && v.function != nil)
+}
+
+// concerns reports whether a function that only computes is given the failure, or makes a pause or policy.
+func (m *machine) concerns(fn *ir.Func, call *Event) bool {
+	result := fn.Lit.Type.Item(0)
+	return result.Is(ir.Duration|ir.Policy) || result.Item(0).Is(ir.Policy) || result.Kind == ir.FuncKind || m.constructing > 0 ||
+		slices.ContainsFunc(call.Inputs(), func(v *Value) bool { return v.Taint.Has(FromFailure) || v.Type.Is(ir.Error) })
 }
 
 // restarts reports whether calling lit starts the next round of a recursive retry.
@@ -260,7 +278,7 @@ func (m *machine) bind(frame *Frame, args []*Value, call *ir.Node) {
 	for i, param := range params {
 		if i >= len(args) || args[i] == nil {
 			frame.Args[i] = m.outer(param.Type, param, mix(uint64(param.ID), 12))
-		} else if frame.Args[i] = args[i]; i == 0 && param.Type.Kind == ir.Struct && !param.Type.Is(ir.Time) {
+		} else if frame.Args[i] = args[i]; i == 0 && byValue(param.Type) {
 			frame.Args[i] = m.copyOf(args[i], param) // a value receiver reached through an interface
 		}
 		m.declare(param, frame.Args[i])
@@ -292,10 +310,10 @@ func (m *machine) leave(frame *Frame, recursive bool) []*Value {
 			results[i] = m.make(Unknown, result.Type, result) // a loop was cut short
 		}
 	}
-	if n := len(results); n > 0 && declared[n-1].Type.Is(ir.Error) && results[n-1].Kind != Nil && results[n-1].Kind != Unknown {
+	if n := len(results); n > 0 && declared[n-1].Type.Is(ir.Error) && results[n-1].Kind != Nil && results[n-1].Kind != Unknown && m.nearby() {
 		m.noteMadeError(results[n-1])
 	}
-	if m.trace.Begin > 0 && m.constructing == 0 && frame.returned != nil && len(results) > 0 {
+	if m.trace.Begin > 0 && m.constructing == 0 && frame.returned != nil && len(results) > 0 && m.nearby() {
 		e := m.record(&Event{Kind: Returned, Node: frame.returned, Results: results})
 		if ownsFocus && m.trace.Exit == nil {
 			m.trace.Exit = e

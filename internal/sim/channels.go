@@ -136,9 +136,9 @@ func (m *machine) ended(n *ir.Node, ctx *Value) *Value {
 	v.From, v.Taint = []*Value{ctx}, FromSignal
 	switch {
 	case !life.Ends():
-		m.settle(v, 0, "")
+		v.settle(0, "")
 	case m.plan.Cancel && m.trace.Failed != nil && life.Source != nil:
-		m.settle(v, 1, "")
+		v.settle(1, "")
 	}
 	return v
 }

@@ -41,6 +41,8 @@ type facts struct {
 	// ranges bounds unknown integers, and equals binds unknowns to constants.
 	ranges map[uint64][2]int64
 	equals map[uint64]uint64
+	// identified is set once the failure has turned out to be one particular error.
+	identified bool
 }
 
 // fixed is the statement of a condition that plans cannot choose.
@@ -110,7 +112,7 @@ func (m *machine) choose(point uint64, take bool) Choice {
 }
 
 func (m *machine) note(branch *Branch) bool {
-	if m.trace.Begin > 0 || branch.Free {
+	if branch.Free || m.trace.Begin > 0 && (branch.Test != nil || branch.X != nil && branch.X.Type.IsInteger() || m.nearby()) {
 		node := branch.Value.Node
 		if node == nil || branch.Value.test == nil {
 			node = branch.Statement
@@ -126,6 +128,8 @@ func (f *facts) truth(v *Value, c *condition) (truth, known bool) {
 	switch {
 	case v.Known():
 		return v.Int != 0, true
+	case f.identified && c.test != nil && c.test.identifies():
+		return false, true
 	case c.y == nil || !c.y.Known() && c.y.Kind != Nil:
 		return false, false
 	}
@@ -146,6 +150,7 @@ func (f *facts) truth(v *Value, c *condition) (truth, known bool) {
 
 func (f *facts) learn(v *Value, c *condition, branch *Branch) {
 	f.decided[v.ID] = branch
+	f.identified = f.identified || branch.Take && c.test != nil && c.test.identifies()
 	if c.y == nil || !c.y.Known() && c.y.Kind != Nil {
 		return
 	}

@@ -75,6 +75,9 @@ func (t *Test) Holds(f *catalog.Failure) (truth, known bool) {
 	return false, false
 }
 
+// identifies reports whether an error that passes the test can pass no other of its kind.
+func (t *Test) identifies() bool { return t.Kind == IsNamed && t.Sentinel }
+
 // Listed reports whether the test picks out some failure of the catalog.
 func (t *Test) Listed() bool {
 	return slices.ContainsFunc(catalog.Failures, func(f catalog.Failure) bool {

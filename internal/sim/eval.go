@@ -12,10 +12,8 @@ import (
 func (m *machine) eval(n *ir.Node) *Value {
 	m.step()
 	switch n.Op {
-	case ir.Const:
-		return m.constant(n.Type, n, n.Int, n.Str)
-	case ir.Nil:
-		return m.null(n.Type, n)
+	case ir.Const, ir.Nil:
+		return literal(n)
 	case ir.Var, ir.Global, ir.Deref:
 		return m.read(m.placeOf(n), n.Type, n)
 	case ir.Field:
@@ -51,6 +49,18 @@ func (m *machine) eval(n *ir.Node) *Value {
 		return m.received
 	}
 	return m.derive(n.Type, n, uint64(n.ID), m.evalAll(n.Kids)...)
+}
+
+// literal returns the value of a constant or nil, which all runs share.
+func literal(n *ir.Node) *Value {
+	if n.Memo == nil {
+		v := &Value{Kind: Nil, Type: n.Type, Node: n}
+		if n.Op == ir.Const {
+			v.settle(n.Int, n.Str)
+		}
+		n.Memo = v
+	}
+	return n.Memo.(*Value)
 }
 
 func (m *machine) evalAll(nodes []*ir.Node) []*Value {
@@ -157,7 +167,7 @@ func (m *machine) list(t *ir.Type, n *ir.Node, items []*Value) *Value {
 
 func (m *machine) address(n *ir.Node) *Value {
 	operand := n.Kids[0]
-	if operand.Op == ir.Composite || operand.Type.Kind == ir.Struct && !operand.Type.Is(ir.Time) {
+	if operand.Op == ir.Composite || byValue(operand.Type) {
 		v := m.eval(operand)
 		if v.Kind == Unknown {
 			v.nonNil = true
@@ -173,7 +183,7 @@ func (m *machine) reference(n *ir.Node, p place) *Value {
 		v.Kind = Unknown
 		return v
 	}
-	v.Parent, v.Key = p.in, p.key
+	v.Parent, v.Key, v.shape = p.in, p.key, mix(p.in.shape, hashText(p.key))
 	return v
 }
 
@@ -200,8 +210,9 @@ func (m *machine) composite(n *ir.Node) *Value {
 	if v.aged = m.constructing > 0 && n.Type.Kind != ir.Map && !n.Type.Is(ir.Policy) && m.onObject != nil; len(n.Kids) == 0 && n.Type.Kind == ir.Struct {
 		v.ID = hashText(n.Type.Name) // context keys
 	}
+	v.shape = hashText(n.Type.Name)
 	for _, kid := range n.Kids {
-		store := Store{Time: m.time, Key: kid.Str}
+		store := Store{Time: m.time, Key: kid.Str, embedded: byValue(kid.Type)}
 		switch {
 		case kid.Op != ir.Pair:
 			store.Key, store.Value = "["+strconv.Itoa(len(v.stores)), m.eval(kid)

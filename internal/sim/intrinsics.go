@@ -178,7 +178,7 @@ func (m *machine) mathCall(e *Event, t *ir.Type) *Value {
 	}
 	v := m.derive(t, e.Node, hashText(e.Name), e.Args...)
 	if compute := mathFunctions[e.Name]; compute != nil && len(e.Args) > 0 {
-		return m.settle(v, int64(math.Float64bits(compute(e.Args[0].Float(), e.Args[len(e.Args)-1].Float()))), "")
+		return v.settle(int64(math.Float64bits(compute(e.Args[0].Float(), e.Args[len(e.Args)-1].Float()))), "")
 	}
 	if !e.Does.Has(catalog.Random) {
 		return nil
@@ -186,9 +186,9 @@ func (m *machine) mathCall(e *Event, t *ir.Type) *Value {
 	v.ID, v.shape, v.Taint, v.Call = mix(m.made, 21), hashText(e.Name), v.Taint|FromRandom, m.record(e)
 	switch {
 	case e.Name == "Float64" || e.Name == "Float32":
-		return m.settle(v, int64(math.Float64bits(1)), "")
+		return v.settle(int64(math.Float64bits(1)), "")
 	case len(e.Args) == 1 && t.IsInteger():
-		return m.settle(v, e.Args[0].Int, "")
+		return v.settle(e.Args[0].Int, "")
 	}
 	return v
 }

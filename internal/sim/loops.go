@@ -180,7 +180,7 @@ func (m *machine) goesOn(n *ir.Node, operand *Value, i int, want bool, statement
 	}
 	for j, v := range [...]*Value{key, item} {
 		if j < len(places) && places[j].Op != ir.Nil && v != nil {
-			if v.Type.Kind == ir.Struct && !v.Type.Is(ir.Time) {
+			if byValue(v.Type) {
 				v = m.copyOf(v, places[j])
 			}
 			m.write(m.placeOf(places[j]), v, places[j])

@@ -8,8 +8,8 @@ import (
 // Limits on the work of one run, in nodes evaluated and in frames.
 const (
 	maxSteps      = 30_000
-	maxRoundSteps = 2_500
-	maxAfterSteps = 2_000
+	maxRoundSteps = 1_200
+	maxAfterSteps = 800
 	// A persistent failure is followed past leastRounds only while its rounds are short.
 	maxPersistSteps = 8_000
 	leastRounds     = 4

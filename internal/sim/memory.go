@@ -49,13 +49,7 @@ func (v *Value) changes() (count int) {
 }
 
 func (m *machine) constant(t *ir.Type, n *ir.Node, number int64, text string) *Value {
-	v := m.make(Constant, t, n)
-	v.Int, v.Str, v.ID = number, text, mix(uint64(number), 3)
-	if text != "" {
-		v.ID = hashText(text)
-	}
-	v.shape = v.ID
-	return v
+	return m.make(Constant, t, n).settle(number, text)
 }
 
 var (
@@ -66,12 +60,11 @@ var (
 )
 
 func (m *machine) boolean(n *ir.Node, truth bool, from ...*Value) *Value {
-	v := m.constant(boolType, n, 0, "")
-	if truth {
-		v = m.constant(boolType, n, 1, "")
+	v := m.make(Constant, boolType, n)
+	if v.From = from; truth {
+		return v.settle(1, "")
 	}
-	v.From = from
-	return v
+	return v.settle(0, "")
 }
 
 func (m *machine) null(t *ir.Type, n *ir.Node) *Value {
@@ -127,7 +120,7 @@ func (m *machine) part(v *Value, key string, t *ir.Type, n *ir.Node) *Value {
 		part = m.unknownPart(v, key, t, n)
 	}
 	if v.Kind != Nil && v.Kind != Constant {
-		v.stores = append(v.stores, Store{Key: key, Value: part, Lazy: true})
+		v.stores = append(v.stores, Store{Key: key, Value: part, Lazy: true, embedded: byValue(t)})
 	}
 	return part
 }
@@ -181,6 +174,14 @@ func (m *machine) construct(fn *ir.Func, owner string) *Value {
 
 // copyOf returns a struct's copy, or that of an object that a Clone method copies.
 func (m *machine) copyOf(v *Value, n *ir.Node) *Value {
+	const maxNesting = 8
+	return m.copyTo(maxNesting, v, n)
+}
+
+// byValue reports whether a type is a struct whose fields are followed.
+func byValue(t *ir.Type) bool { return t.Kind == ir.Struct && !t.Is(ir.Time) }
+
+func (m *machine) copyTo(depth int, v *Value, n *ir.Node) *Value {
 	if v.Kind != Object && v.Kind != Unknown {
 		return v
 	}
@@ -196,8 +197,8 @@ func (m *machine) copyOf(v *Value, n *ir.Node) *Value {
 			if part.Key == Whole {
 				source = part.Value
 			} else if copied.Get(part.Key, latest) == nil {
-				if part.Value.Type.Kind == ir.Struct && !part.Value.Type.Is(ir.Time) {
-					part.Value = m.copyOf(part.Value, n)
+				if part.embedded && depth > 0 {
+					part.Value = m.copyTo(depth-1, part.Value, n)
 				}
 				copied.stores = append(copied.stores, part)
 			}
@@ -277,7 +278,7 @@ func (m *machine) write(p place, v *Value, target *ir.Node) {
 		return
 	}
 	old := p.in.Get(p.key, latest)
-	if target.Type.Kind == ir.Struct && !target.Type.Is(ir.Time) && old != nil && old != v && (old.Kind == Object || old.Kind == Unknown) &&
+	if byValue(target.Type) && old != nil && old != v && (old.Kind == Object || old.Kind == Unknown) &&
 		(p.key != Whole || p.in.Kind == Cell) {
 		p = place{in: old}
 	}
@@ -285,7 +286,7 @@ func (m *machine) write(p place, v *Value, target *ir.Node) {
 		v = m.copyOf(v, target) // so that no value can come to stand for itself
 	}
 	m.tick()
-	p.in.stores = append(p.in.stores, Store{Time: m.time, Key: p.key, Value: v, Index: p.index})
+	p.in.stores = append(p.in.stores, Store{Time: m.time, Key: p.key, Value: v, Index: p.index, embedded: byValue(target.Type) && p.key != Whole})
 	if p.in.Kind == List && p.index != nil && p.index.Known() && uint64(p.index.Int) < uint64(len(p.in.Items)) {
 		p.in.Items = slices.Clone(p.in.Items)
 		p.in.Items[p.index.Int] = v
@@ -333,7 +334,7 @@ func (m *machine) global(n *ir.Node) *Value {
 		return cell
 	}
 	cell = m.make(Cell, n.Type, n)
-	cell.Born, m.globals[n.Str] = 0, cell
+	cell.Born, cell.shape, m.globals[n.Str] = 0, hashText(n.Str), cell
 	value := m.outer(n.Type, n, hashText(n.Str))
 	value.Str, value.Taint = n.Str, FromShared
 	cell.stores = []Store{{Value: value, Lazy: true}}

@@ -148,7 +148,7 @@ func (m *machine) outcome(e *Event, salt uint64) *Value {
 		v.ID, v.Taint = unique, v.Taint|FromOpaque
 	}
 	if e.Does.Has(catalog.Streams) && !e.Failed && e.Receiver != nil && e.Receiver.Born < m.trace.Begin {
-		v.shape, v.Taint = unique, v.Taint|FromStream
+		v.shape, v.Taint, v.From = unique, v.Taint|FromStream, nil
 	}
 	return v
 }

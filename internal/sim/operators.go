@@ -38,7 +38,21 @@ func (m *machine) holdsFor(n *ir.Node, want bool, statement *ir.Node) bool {
 	case n.Op == ir.Binary && n.Token() == token.LOR:
 		return m.holdsFor(n.Kids[0], want, statement) || m.holdsFor(n.Kids[1], want, statement)
 	}
+	if n.Op == ir.Binary && n.Kids[1].Op == ir.Nil && n.Kids[0].Op == ir.Var && !m.nearby() {
+		// Most conditions are "err != nil" in a callee, with a known answer that nobody asks about later.
+		if x := m.eval(n.Kids[0]); x.Kind != Unknown {
+			return (x.Kind == Nil) == (n.Token() == token.EQL)
+		}
+	}
 	return m.decide(m.eval(n), want, statement)
+}
+
+// nearby reports whether the frame is the root's text, the loop's, or one of their direct callees.
+func (m *machine) nearby() bool {
+	near := func(f *Frame) bool {
+		return f != nil && (f.Func == m.plan.Target.Root || m.focus != nil && f.Func == m.focus.Frame.Func)
+	}
+	return near(m.frame) || near(m.frame.Parent)
 }
 
 func (m *machine) combine(n *ir.Node, op token.Token, operands ...*Value) *Value {
@@ -69,24 +83,19 @@ func (m *machine) compare(n *ir.Node, op token.Token, x, y *Value) *Value {
 		return x
 	}
 	v := m.derive(boolType, n, uint64(op), x, y)
-	v.test = &condition{op: op, x: x, y: y, point: mix(m.point(n), y.constantID())}
+	v.test = &condition{op: op, x: x, y: y, point: m.point(n)}
 	if truth, known := evaluate(op, x, y); known {
 		v.Kind = Constant
 		if v.Taint &^= FromRandom; truth {
 			v.Int = 1
 		}
 	} else if x.Taint.Has(FromFailure) {
-		v.test.test = codeTest(op, x, y)
+		// A loop over a table makes this comparison once for each entry.
+		if v.test.test = codeTest(op, x, y); y.Known() {
+			v.test.point = mix(v.test.point, y.ID)
+		}
 	}
 	return v
-}
-
-// constantID tells apart the entries of a table that one comparison is made with.
-func (v *Value) constantID() uint64 {
-	if v.Known() && v.Born == 0 || v.Type.Kind == ir.String && v.Known() {
-		return v.ID
-	}
-	return 0
 }
 
 func evaluate(op token.Token, x, y *Value) (truth, known bool) {
@@ -118,7 +127,7 @@ func (m *machine) arithmetic(n *ir.Node, op token.Token, x, y *Value) *Value {
 		if len(v.Str) > maxText {
 			v.Str = v.Str[:maxText]
 		} else if x.Known() && y.Known() {
-			m.settle(v, 0, v.Str)
+			v.settle(0, v.Str)
 		}
 		return v
 	}
@@ -127,13 +136,13 @@ func (m *machine) arithmetic(n *ir.Node, op token.Token, x, y *Value) *Value {
 	}
 	if t.Kind == ir.Float {
 		if result, ok := computeFloat(op, x.Float(), y.Float()); ok {
-			m.settle(v, int64(math.Float64bits(result)), "")
+			v.settle(int64(math.Float64bits(result)), "")
 		}
 	} else if result, ok := computeInt(op, x.Int, y.Int); ok {
 		if t.Kind == ir.Uint && result < 0 && op == token.SUB {
 			result = math.MaxInt64
 		}
-		m.settle(v, result, "")
+		v.settle(result, "")
 	}
 	return v
 }
@@ -142,7 +151,7 @@ func (m *machine) arithmetic(n *ir.Node, op token.Token, x, y *Value) *Value {
 const maxText = 4096
 
 // settle turns a derived value into the constant that it was computed to be.
-func (m *machine) settle(v *Value, number int64, text string) *Value {
+func (v *Value) settle(number int64, text string) *Value {
 	v.Kind, v.Int, v.Str = Constant, number, text
 	if !v.Taint.Has(FromRandom) {
 		if v.ID = mix(uint64(number), 3); text != "" {
@@ -216,13 +225,13 @@ func (m *machine) convert(n *ir.Node, x *Value) *Value {
 		v.Kind, v.Str = x.Kind, x.Str
 	case x.Kind != Constant || from.Kind == ir.String || t.Kind == ir.String:
 	case t.Kind == ir.Float:
-		m.settle(v, int64(math.Float64bits(x.Float())), "")
+		v.settle(int64(math.Float64bits(x.Float())), "")
 	case from.Kind != ir.Float:
-		m.settle(v, x.Int, "")
+		v.settle(x.Int, "")
 	case math.Abs(x.Float()) < math.MaxInt64:
-		m.settle(v, int64(x.Float()), "")
+		v.settle(int64(x.Float()), "")
 	default:
-		m.settle(v, math.MinInt64, "") // as on amd64
+		v.settle(math.MinInt64, "") // as on amd64
 	}
 	return v
 }

@@ -26,6 +26,8 @@ type Plan struct {
 	Persist bool
 	// Cancel ends all contexts at the first failure.
 	Cancel bool
+	// Shallow leaves the larger functions that do I/O opaque.
+	Shallow bool
 	// Rounds is the number of rounds after which the run is cut off.
 	Rounds int
 }
@@ -211,6 +213,8 @@ type Trace struct {
 	FailedAt int
 	// Made is set when no call failed, but the code made this error of what Failed returned.
 	Made *Value
+	// HeldBack is set when Shallow kept a function from being followed.
+	HeldBack bool
 	// Crashed is set when the run ended in a panic or exit.
 	Crashed bool
 	// Supplied is set when the attempt ran a callback or method that came from the root.

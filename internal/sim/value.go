@@ -95,6 +95,8 @@ type Store struct {
 	Index *Value
 	// Lazy is a part that was only looked at.
 	Lazy bool
+	// embedded is a struct held by value, which a copy of its holder copies too.
+	embedded bool
 }
 
 // Whole is the key of a store that replaces everything.
@@ -128,6 +130,14 @@ func (v *Value) Root() *Value {
 func (v *Value) Original() *Value {
 	for v.rest != nil {
 		v = v.rest
+	}
+	return v
+}
+
+// Source returns the value that v is a part of, or a copy of a part of.
+func (v *Value) Source() *Value {
+	for v = v.Original(); v.Parent != nil && v.Kind != Reference; {
+		v = v.Parent.Original()
 	}
 	return v
 }

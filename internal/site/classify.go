@@ -54,7 +54,13 @@ func (s *Site) kindOf(r *Repeat) Kind {
 			polls = true
 		}
 	}
-	switch change := Compare(r.Failed, r.Again); {
+	change := Compare(r.Failed, r.Again)
+	for _, e := range r.Done() {
+		if twin := r.Twin(e); change == Reloaded && e.IsOperation() && twin != nil {
+			change = max(change, Compare(e, twin)) // it was loaded from somewhere else
+		}
+	}
+	switch {
 	case !leaves || change == Streamed:
 		return Other
 	case polls && !r.Failed.Callback && !yields(r.Failed, ir.Bool) && r.Made == nil:
@@ -66,7 +72,7 @@ func (s *Site) kindOf(r *Repeat) Kind {
 		return Retry
 	case advances:
 		return Other
-	case paused && !r.Only(catalog.Unique|catalog.Exists) || r.Names(catalog.LostRace) != nil:
+	case change == Counted && !r.Blind() && !r.Only(catalog.Unique|catalog.Exists), paused && !r.Only(catalog.Unique|catalog.Exists) || r.Only(catalog.LostRace|catalog.Throttled|catalog.Unavailable):
 		return Retry
 	}
 	return Varying
@@ -114,7 +120,8 @@ const (
 	Reloaded
 	// Drawn comes from a random source or the clock.
 	Drawn
-	// Varied comes from the loop's own state.
+	// Counted is a number that the loop counts, and Varied anything else of its own state.
+	Counted
 	Varied
 	// Streamed is the next item of a stream.
 	Streamed
@@ -137,13 +144,18 @@ func Compare(first, second *sim.Event) Change {
 			continue // its fields are its own business
 		}
 		fresh := func(taint sim.Taint) bool {
-			return v.Find(second.Time, func(part *sim.Value) bool { return part.Taint.Has(taint) && part.Born > first.Time }) != nil
+			return v.Find(second.Time, func(part *sim.Value) bool {
+				source := part.Source()
+				return source.Taint.Has(taint) && source.Born >= first.Time && len(source.From) == 0 || source.Call != nil && source.Call.Time > first.Time && taint == sim.FromRandom && source.Call.Does.Has(catalog.Random)
+			}) != nil
 		}
 		switch {
 		case before != after && fresh(sim.FromStream):
 			change = Streamed
 		case before != after && fresh(sim.FromRemote|sim.FromFailure):
 			change = max(change, Reloaded)
+		case before != after && v.Known() && t.IsInteger():
+			change = max(change, Counted)
 		case before != after:
 			change = max(change, Varied)
 		case v != second.Receiver && (t.IsScalar() || second.SQL.Writes()) && fresh(sim.FromRandom):

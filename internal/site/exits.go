@@ -45,6 +45,10 @@ func (s *Site) findExits(p *Policy) {
 			}
 		}
 		search.branch(trace, events, func(e *sim.Event) bool {
+			// What the failed call's own answer says can end the retry, but is no limit on it.
+			if source := e.Branch.Value.Find(e.Time, func(v *sim.Value) bool { return v.Source().Call != nil && v.Source().Call.Key == p.Trace.Failed.Key }); source != nil && p.Trace.Made != nil {
+				return false
+			}
 			return e.Branch.Test == nil || e.Branch.Value.Taint.Has(sim.FromOpaque)
 		})
 	}

@@ -10,11 +10,12 @@ import (
 
 // Limits on the exploration of one site.
 const (
-	maxSuccessRuns  = 24
-	maxFailureRuns  = 40
-	maxFailingCalls = 24
-	maxAlternatives = 8
-	maxSiteSteps    = 150_000
+	maxSuccessRuns    = 24
+	maxFailureRuns    = 40
+	maxFailingCalls   = 24
+	leastFailingCalls = 3
+	maxAlternatives   = 8
+	maxSiteSteps      = 60_000
 )
 
 // failure is a call that can be made to fail, with a plan that reaches it.
@@ -23,8 +24,38 @@ type failure struct {
 	plan sim.Plan
 }
 
+// rank puts first the calls whose failure says most: commits, then remote calls near the loop.
+func (f failure) rank() int {
+	if f.call.Does.Has(catalog.Commits) {
+		return 0
+	}
+	return f.call.Frame.Depth/3 + 1 + 100*btoi(!f.call.IsOperation())
+}
+
 // explore runs the site with and without failures, classifies it, and returns the work done.
+//
+// A loop is first run with its larger callees opaque, which is cheap and enough to
+// dismiss most. What may be a retry is then run in depth, for the rules to see into.
 func (s *Site) explore() (steps int) {
+	shallow, deep := *s, *s
+	shallow.plan.Shallow = true
+	first, second := &shallow, &deep
+	if s.Loop.Driver != nil {
+		first, second = second, first
+	}
+	steps = first.exploreAll()
+	*s = *first
+	heldBack := slices.ContainsFunc(slices.Concat(shallow.Successes, shallow.Stops), func(t *sim.Trace) bool { return t.HeldBack })
+	if first == &shallow && first.Kind != Other && heldBack || first == &deep && len(first.Repeats) == 0 {
+		steps += second.exploreAll()
+		if second.Kind >= first.Kind && (second == &deep || len(second.Repeats) > 0) {
+			*s = *second
+		}
+	}
+	return steps
+}
+
+func (s *Site) exploreAll() (steps int) {
 	steps = s.exploreFrom(s.plan)
 	if len(s.Repeats) == 0 && slices.ContainsFunc(s.Stops, s.stoppedByCount) {
 		// The default way to the loop may be the one that switches it off.
@@ -69,11 +100,15 @@ func (s *Site) exploreFrom(plan sim.Plan) (steps int) {
 	if s.Loop.Driver == nil && !slices.ContainsFunc(s.Successes, leftAtOnce) {
 		return steps // a worker, a stream or a batch
 	}
+	slices.SortStableFunc(failures, func(a, b failure) int { return a.rank() - b.rank() })
 	for i, f := range failures {
+		if steps > maxSiteSteps && i >= leastFailingCalls {
+			break
+		}
 		f.plan.Fail, f.plan.Rounds = f.call.Key, 3
 		// The first calls show the classifier; the rest mostly share it.
 		runs := maxFailureRuns
-		if steps > maxSiteSteps || i >= 6 {
+		if steps > maxSiteSteps || i > leastFailingCalls {
 			runs /= 5
 		}
 		steps += s.fail(f.plan, runs)

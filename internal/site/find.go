@@ -27,8 +27,10 @@ const (
 	maxHops           = 2
 	maxLoopsPerTarget = 4
 	maxDiscoveryRuns  = 12
+	// maxUsedWeight is the size of the largest such function that is tried from its callers.
+	maxUsedWeight = 1200
 	// maxRootSteps bounds the work on the calls of one function that give no callback.
-	maxRootSteps = 2_000_000
+	maxRootSteps = 200_000
 )
 
 // In returns the sites that a function holds or reaches, in source order.
@@ -86,7 +88,7 @@ func (f *Finder) worthTrying(call *ir.Node) bool {
 	case givesCallback(call):
 		return true
 	}
-	return fn.Lit != nil && len(call.Kids)+len(call.Kids[0].Kids) > 1 && f.distance(fn) < maxHops
+	return fn.Lit != nil && len(call.Kids)+len(call.Kids[0].Kids) > 1 && fn.Weight <= maxUsedWeight && f.distance(fn) < maxHops
 }
 
 func (f *Finder) callee(call *ir.Node) (fn *ir.Func, isDriver bool) {

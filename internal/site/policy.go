@@ -67,7 +67,7 @@ func (s *Site) Policies() []*Policy {
 	if len(s.policies) > 0 {
 		first := s.policies[0]
 		for _, plan := range s.alternatives(first.Trace, first.Repeat.Plan) {
-			if other := s.persist(first.Repeat, plan, false); other.Trace.Rounds > 1 && other.Attempts != first.Attempts {
+			if other := s.persist(first.Repeat, plan, false); other.Trace.Failed != nil && other.Trace.Rounds > 1 && other.Attempts != first.Attempts {
 				s.policies = append(s.policies, other)
 			}
 		}
@@ -112,6 +112,9 @@ func (s *Site) persist(r *Repeat, plan sim.Plan, findExits bool) *Policy {
 	plan.Persist, plan.Rounds = true, persistentRounds
 	trace := s.Run(plan)
 	p := &Policy{Repeat: r, Trace: trace, Attempts: report.Unlimited}
+	if trace.Failed == nil { // this way to the loop does not lead to the failure
+		return p
+	}
 	tries := p.measurePauses()
 	switch {
 	case trace.Left() && len(tries) == trace.Rounds || trace.Left() && len(tries) == trace.Rounds-1:

@@ -33,7 +33,7 @@ func newSearch(index *summary.Index, plan sim.Plan, runs int) *search {
 }
 
 // maxSearchSteps bounds a search whose runs are long.
-const maxSearchSteps = 60_000
+const maxSearchSteps = 16_000
 
 func (s *search) next() *sim.Trace {
 	if len(s.queue) == 0 || s.runs == 0 || s.steps > maxSearchSteps {

@@ -191,3 +191,16 @@ func (s *Site) Inner() []*Site {
 	}
 	return inner
 }
+
+// Release drops the site's runs, which are most of the memory that an analysis holds.
+func (s *Site) Release() {
+	s.Successes, s.Stops, s.Repeats, s.policies = nil, nil, nil, nil
+	s.Loop = &sim.Loop{Node: s.Loop.Node, Frame: outline(s.Loop.Frame)}
+}
+
+func outline(frame *sim.Frame) *sim.Frame {
+	if frame == nil {
+		return nil
+	}
+	return &sim.Frame{Parent: outline(frame.Parent), Func: frame.Func, Lit: frame.Lit}
+}

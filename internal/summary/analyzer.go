@@ -51,6 +51,10 @@ func run(pass *analysis.Pass, declarations Declarations) *Result {
 	if pass.Module != nil {
 		module = *pass.Module
 	}
+	// golangci-lint keeps the required version of a module that a folder replaces. A vendored copy has no Dir.
+	if module.Replace != nil && module.Replace.Version == "" && module.Dir != "" {
+		module.Version = ""
+	}
 	src := &source{pass: pass, origin: OriginOf(pass.Pkg.Path(), module.Path, module.Version), declarations: declarations}
 	result := &Result{source: src}
 	if src.origin == Standard {

@@ -54,7 +54,7 @@ func (x *Index) describe(ref *ir.Node) *Callee {
 		}
 	case isPolicy || isMarker:
 		c.Does, c.Listed = catalog.Pure, true
-	case listed && (exact || fn == nil || fn.Decl == nil):
+	case listed && (exact || c.Package != x.pass.Pkg.Path() || fn == nil && does.Has(catalog.Remote)):
 		c.Does, c.Listed = does, exact || !does.Has(catalog.Remote)
 	case observes(c, ref):
 		c.Does, c.Listed = catalog.Observes|catalog.Verbs[catalog.Verb(c.Method)]&catalog.Exits, true

@@ -34,9 +34,9 @@ func (m *marker) visit(n *ir.Node, before []*ir.Node) {
 		before = nil
 	case ir.Block:
 		before = slices.Clip(before)
-		for _, kid := range n.Kids {
+		for i, kid := range n.Kids {
 			m.visit(kid, before)
-			if kid.Op == ir.Assign {
+			if failingCall(kid) != nil && !givesUp(kid, n.Kids[i+1:]) {
 				before = append(before[max(0, len(before)-maxLookBack):], kid)
 			}
 		}
@@ -155,7 +155,9 @@ func givesUp(assign *ir.Node, rest []*ir.Node) bool {
 	}
 	test, then := rest[0].Kids[0], rest[0].Kids[1]
 	return test.Op == ir.Binary && test.Token() == token.NEQ && test.Kids[1].Op == ir.Nil && sameSyntax(test.Kids[0], errorPlace(assign)) &&
-		then.Is(ir.Leaves) && !then.Contains(func(n *ir.Node) bool { return n.Op == ir.Continue || n.Op == ir.Break && n.Src == nil })
+		then.Is(ir.Leaves) && !then.Contains(func(n *ir.Node) bool {
+		return n.Op == ir.Continue || n.Op == ir.Call && sameSyntax(n.Kids[0], failingCall(assign).Kids[0])
+	})
 }
 
 // markLead finds a first try before the loop, whose error the loop goes on to replace.

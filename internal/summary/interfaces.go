@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/ir"
 )
 
@@ -33,7 +34,8 @@ func (x *Index) findImplementations(tests bool) {
 	for _, pkg := range x.pass.Pkg.Imports() {
 		if x.factOf(pkg.Path()) != nil {
 			index(namedTypes(pkg), func(method *types.Func) bool {
-				return takesCallback(method) && x.Func(x.lowerer.Name(method)).Is(ir.Retries)
+				// Only exported types are sure to be there when an import is read from export data.
+				return token.IsExported(catalog.Last(x.lowerer.Type(method.Signature().Recv().Type()).Name)) && takesCallback(method) && x.Func(x.lowerer.Name(method)).Is(ir.Retries)
 			})
 		}
 	}

@@ -28,7 +28,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	var found *fault
 	for _, r := range s.Repeats {
 		failure := r.Admitted(catalog.Ambiguous)
-		if failure == nil || r.Again == nil || site.Compare(r.Failed, r.Again) >= site.Varied {
+		if failure == nil || r.Again == nil || site.Compare(r.Failed, r.Again) >= site.Counted {
 			continue
 		}
 		if work := unsafeWork(s, r); work != nil && (found == nil || found.repeat.Blind() && !r.Blind()) {

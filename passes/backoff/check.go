@@ -15,7 +15,6 @@ import (
 	"github.com/retryvet/retryvet/internal/site"
 )
 
-
 // shape is a way in which a pause goes wrong.
 type shape uint8
 
@@ -151,12 +150,12 @@ func (f *fault) unpaced() bool {
 	const noWaitDue = catalog.LostRace | catalog.Busy | catalog.StatementLock | catalog.LockTimeout | catalog.Timeout | catalog.NoRows |
 		catalog.Unauthorized | catalog.Exists | catalog.Unique | catalog.NotFound | catalog.LinkLost
 	if r.Again == nil || !r.Failed.IsOperation() || r.Failed.Does.Has(catalog.Blocks|catalog.Streams) || site.Compare(r.Failed, r.Again) != site.Same ||
-		r.Only(noWaitDue) || r.Unsure() || !r.Plausible() || !r.Blind() && r.Named() == 0 && (r.Made == nil || !r.Made.Taint.Has(sim.FromRemote)) {
+		r.Only(noWaitDue) || r.Unsure() || !r.Plausible() || !r.Blind() && r.Named() == 0 && (r.Made == nil || r.Made.Kind != sim.Unknown) {
 		return false
 	}
 	for _, e := range p.Trace.Events {
-		mayWait := e.Kind == sim.Paused && (e.Duration == nil || !e.Duration.Known() || e.Duration.Int > 0) || e.Kind == sim.Received || e.Does.Has(catalog.Blocks) ||
-			e.Kind == sim.Called && !e.Does.Has(catalog.Pure|catalog.Observes|catalog.Clock|catalog.Random|catalog.Closes) && e.Key != r.Failed.Key && e.Time > r.Failed.Time && mayHideWait(r, e)
+		mayWait := e.Kind == sim.Paused && (e.Duration == nil || !e.Duration.Known() || e.Duration.Int > 0) || e.Kind == sim.Received && e.Results[0].Call == nil || e.Does.Has(catalog.Blocks) ||
+			e.Kind == sim.Called && !e.Does.Has(catalog.Pure|catalog.Observes|catalog.Clock|catalog.Random|catalog.Closes) && e.Key != r.Failed.Key && e.Time > r.FailedAt && mayHideWait(r, e)
 		if e.Round > 0 && mayWait {
 			return false
 		}

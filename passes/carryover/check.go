@@ -161,11 +161,16 @@ func fillsBuffer(r *site.Repeat, e *sim.Event) bool {
 // leftOver reports whether a value that only the failed attempt set is still there after a success.
 func leftOver(r *site.Repeat, e *sim.Event) bool {
 	v := e.Args[0]
-	if !r.Left() || r.Rounds != 2 || e.Index != nil || e.Receiver.Get(e.Name, r.End) != v || v.Kind == sim.Nil || v.Known() && v.Int == 0 && v.Str == "" || addsTo(e) {
+	if !r.Left() || r.Rounds != 2 || e.Index != nil || overwritten(r, e) || v.Kind == sim.Nil || v.Known() && v.Int == 0 && v.Str == "" || addsTo(e) {
 		return false
 	}
 	committed := slices.ContainsFunc(r.In(2), func(e *sim.Event) bool { return e.Does.Has(catalog.Commits) })
 	return committed && (v.Taint.Has(sim.FromRemote) || v.Known()) && e.Receiver.Root().Born > 0 && used(r, e)
+}
+
+func overwritten(r *site.Repeat, store *sim.Event) bool {
+	return store.Receiver.Get(store.Name, r.End) != store.Args[0] ||
+		slices.ContainsFunc(site.Between(r.Trace, store.Time, r.End), func(e *sim.Event) bool { return samePlace(store, e) })
 }
 
 // used reports whether a stored value goes on to anything but a log.

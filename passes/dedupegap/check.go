@@ -41,7 +41,7 @@ func mentionsRecord(c *rule.Context, fn *ir.Func, depth int) bool {
 		case ir.Const:
 			return namesRecord(n.Str)
 		case ir.Composite:
-			return namesRecord(n.Type.Name)
+			return namesRecord(catalog.Last(n.Type.Name))
 		case ir.FuncRef:
 			callee := c.Index.Callee(n).Func
 			return depth > 0 && callee != nil && callee.Lit != nil && callee.Weight < helperWeight && callee.Does.Has(catalog.Saves) && mentionsRecord(c, callee, depth-1)
@@ -56,7 +56,7 @@ const helperWeight = 200
 func namesRecord(text string) bool {
 	for _, stem := range [...]string{"dempoten", "rocessed", "andled", "edup", "nbox"} { // spares most text the split into words
 		if strings.Contains(text, stem) {
-			return catalog.RecordWords.In(catalog.Short(text))
+			return catalog.RecordWords.In(text)
 		}
 	}
 	return false

@@ -105,7 +105,7 @@ func (f fault) partOfFailedCall() bool {
 func (f fault) repeats() bool {
 	r := f.repeat
 	twin := r.Twin(f.effect)
-	if twin == nil || site.Compare(f.effect, twin) >= site.Varied {
+	if twin == nil || site.Compare(f.effect, twin) >= site.Counted {
 		return false
 	}
 	if f.undone() {

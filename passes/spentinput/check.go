@@ -151,7 +151,7 @@ func spentContext(s *site.Site, r *site.Repeat) *fault {
 		return nil
 	}
 	// If the retry watches that context, the timeout is meant for all of it.
-	watches := func(v *sim.Value) bool { 
+	watches := func(v *sim.Value) bool {
 		return v != nil && (v.Type.Is(ir.Context) || v.Type.Kind == ir.Chan) && sim.LifeOf(v).Deadline == deadline
 	}
 	if policy := s.Loop.Policy; policy != nil && watches(r.Loops[0].Policy[catalog.Context].Source) {

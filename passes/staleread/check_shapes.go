@@ -14,7 +14,7 @@ import (
 
 // loadOf returns the call before the retry from which a value, or the object that it is a part of, was read.
 func loadOf(v *sim.Value) *sim.Event {
-	if call := v.Original().Root().Original().Call; call != nil && call.Round == 0 && call.Does.Has(catalog.Loads) && call.IsOperation() {
+	if call := v.Source().Call; call != nil && call.Round == 0 && call.Does.Has(catalog.Loads) && call.IsOperation() {
 		return call
 	}
 	return nil
