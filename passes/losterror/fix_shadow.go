@@ -6,7 +6,9 @@ import (
 	"go/types"
 	"slices"
 
+	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/edit"
+	"github.com/retryvet/retryvet/internal/sim"
 )
 
 // carryOutOfLoop makes the attempts assign to one error variable that outlasts them, and the
@@ -145,6 +147,10 @@ func (x fixer) stopOverwriting(loop ast.Stmt, merged []*types.Var) bool {
 		if !x.Info.Types[assign.Rhs[0]].IsNil() && (!calls || x.Mentions(assign.Rhs[0], err) || slices.Contains([]string{"errors.New", "fmt.Errorf"}, x.CalleeName(assign.Rhs[0]))) {
 			continue // another way to say that it failed
 		}
+		if x.isUncheckedCleanup(assign, err) {
+			x.Replace(assign.Lhs[0], "_")
+			continue
+		}
 		check := x.ErrorCheck(assign)
 		if check == nil || len(assign.Lhs) != 1 || slices.ContainsFunc(x.Escapes(check), isBare) {
 			return false
@@ -159,6 +165,18 @@ func (x fixer) stopOverwriting(loop ast.Stmt, merged []*types.Var) bool {
 		}
 	}
 	return true
+}
+
+// isUncheckedCleanup reports whether a statement closes or rolls back, and the rest of a
+// branch that goes round does not look at its error.
+func (x fixer) isUncheckedCleanup(assign *ast.AssignStmt, err *types.Var) bool {
+	list, i := x.Siblings(assign)
+	if i < 0 || len(assign.Lhs) != 1 || slices.ContainsFunc(list[i+1:], func(later ast.Stmt) bool { return x.Mentions(later, err) }) {
+		return false
+	}
+	again, branches := list[len(list)-1].(*ast.BranchStmt)
+	return branches && again.Tok == token.CONTINUE &&
+		slices.ContainsFunc(x.Events(assign), func(e *sim.Event) bool { return e.Does.Has(catalog.Closes | catalog.RollsBack) })
 }
 
 // isBare reports whether a way out does not name what it returns.

@@ -34,6 +34,8 @@ func (x fixer) replayCallersRequest() bool {
 	var cause string
 	if err := x.Failure(round); err != nil {
 		cause = err.Name()
+	} else if x.holdsResponse(round) {
+		return false
 	} else {
 		cause = x.Qualified(at, "errors", "New") + `("cannot retry: the request body cannot be read again")`
 	}
@@ -49,6 +51,17 @@ func (x fixer) replayCallersRequest() bool {
 		%[1]s.Body = %[4]s
 	}`, request.Name(), x.Qualified(at, "net/http", "NoBody"), x.ReturnError(round.Stmt, cause), x.Fresh(at, "body", "newBody"), x.ReturnError(round.Stmt, "err")))
 	return true
+}
+
+// holdsResponse reports whether a response may be open at a place, so that a return there would leak it.
+func (x fixer) holdsResponse(p edit.Place) bool {
+	response := x.Response(p)
+	return response != nil && !slices.ContainsFunc(x.OnTheWayTo(p), func(stmt ast.Stmt) bool {
+		guard, conditional := stmt.(*ast.IfStmt)
+		return (!conditional || !x.Leaves(guard.Body)) && slices.ContainsFunc(edit.Find[*ast.CallExpr](stmt), func(call *ast.CallExpr) bool {
+			return types.ExprString(call.Fun) == response.Name()+".Body.Close"
+		})
+	})
 }
 
 // renewRequestBody asks a request that is sent again for a new body. net/http sets GetBody

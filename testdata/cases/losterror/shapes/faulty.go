@@ -2,6 +2,7 @@ package shapes
 
 import (
 	"context"
+	"database/sql"
 	"fmt"
 	"time"
 
@@ -56,6 +57,34 @@ func WipedByPause(ctx context.Context, s Store) (err error) {
 		}
 	}
 	return err // want "^losterror: "
+}
+
+func WipedByRollback(db *sql.DB) (err error) {
+	for range 3 {
+		var tx *sql.Tx
+		if tx, err = db.Begin(); err != nil {
+			return err
+		}
+		if _, err = tx.Exec(`UPDATE tickets SET state = 'closed'`); err != nil {
+			err = tx.Rollback()
+			time.Sleep(time.Second)
+			continue
+		}
+		return tx.Commit()
+	}
+	return err // want "^losterror: "
+}
+
+func BothHidden(ctx context.Context, s Store) (text string, err error) {
+	for range 3 {
+		text, err := s.Get(ctx, "a")
+		if err == nil {
+			fmt.Println(text)
+			break
+		}
+		time.Sleep(time.Second)
+	}
+	return text, err // want "^losterror: "
 }
 
 func NotRecorded(ctx context.Context, s Store) error {

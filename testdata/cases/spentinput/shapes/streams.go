@@ -38,6 +38,19 @@ func CallersRequest(c *http.Client, req *http.Request) error {
 	}
 }
 
+type Transport struct{ Next http.RoundTripper }
+
+func (t Transport) RoundTrip(req *http.Request) (*http.Response, error) {
+	for attempt := 1; ; attempt++ {
+		resp, err := t.Next.RoundTrip(req) // want "^spentinput: "
+		if err != nil || resp.StatusCode != http.StatusServiceUnavailable || attempt == 3 {
+			return resp, err
+		}
+		resp.Body.Close()
+		time.Sleep(time.Second)
+	}
+}
+
 func InChunks(ctx context.Context, s Store, src io.Reader, chunks int, policy backoff.BackOff) (err error) {
 	for range chunks {
 		err = backoff.Retry(func() error {
