@@ -152,6 +152,16 @@ func advise(context *rule.Context, r *rule.Rule, s *site.Site) []rule.Finding {
 
 // inherited reports whether the helper that holds the loop has the finding whoever calls it.
 func (c *checker) inherited(s *site.Site, f found) bool {
+	if again := s.Loop.AgainFrame; again != nil && s.Loop.Node.Op == ir.Lit && again.Func != s.Root && again.Func.Decl != nil && !s.Owns(f.Cause) && f.At.Op == ir.Call {
+		// Both functions of a cycle are sites. The finding stays with the one that holds more than the call.
+		if slices.ContainsFunc(c.finder.In(again.Func), func(other *site.Site) bool {
+			return slices.ContainsFunc(c.check(other), func(twin found) bool {
+				return twin.rule == f.rule && (twin.At.Op != ir.Call || other.Root.Decl.Pos() < s.Root.Decl.Pos())
+			})
+		}) {
+			return true
+		}
+	}
 	for _, inner := range s.Inner() {
 		if slices.ContainsFunc(c.check(inner), func(other found) bool {
 			return other.rule == f.rule && other.Cause == f.Cause && (!f.advice || other.Remedy == f.Remedy)

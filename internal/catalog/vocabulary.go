@@ -65,3 +65,6 @@ var StopWords = words("stop,quit,cancel,shutdown,abort")
 
 // DetailWords mark the fields of a database error that say where it happened, not what.
 var DetailWords = words("constraint,table,column,schema")
+
+// StandInWords mark a type as a stand-in, which says nothing of an interface's real implementations.
+var StandInWords = words("mock,fake,stub,noop,nop,dummy")

@@ -55,7 +55,7 @@ type Type struct {
 	Roles Role
 	// Items are a tuple's parts, a function's results, or a container's element.
 	Items []*Type
-	// Reads has a bit for each parameter of a function that is a reader and no writer.
+	// Reads has a bit for each parameter of a function that can be read, but not written or rewound.
 	Reads uint16
 }
 

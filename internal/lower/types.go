@@ -81,7 +81,7 @@ func (l *Lowerer) Type(t types.Type) *ir.Type {
 			if param.Is(ir.Tx) {
 				described.Roles |= ir.TakesTx
 			}
-			if param.Is(ir.Reader) && param.Kind == ir.Interface {
+			if param.Is(ir.Reader) && param.Kind == ir.Interface && !strings.Contains(param.Name, "Seek") {
 				described.Reads |= 1 << i
 			}
 		}

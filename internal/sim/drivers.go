@@ -68,7 +68,7 @@ func (m *machine) drive(e *Event, driver *catalog.Driver, signature *ir.Type) *V
 }
 
 func (m *machine) pace(e *Event, policy *Policy) {
-	if delay := policy[catalog.Delay]; delay.Set {
+	if delay := policy[catalog.Delay]; delay.Set && (!delay.Known || delay.Number > 0 || policy[catalog.Jitter].Number > 1) {
 		pause := &Event{Kind: Paused, Node: e.Node, Implicit: true}
 		if ctx := policy[catalog.Context].Source; ctx != nil {
 			pause.Args = []*Value{ctx}

@@ -158,12 +158,20 @@ func (m *machine) answer(n *ir.Node, err *Value, truth bool, test *Test) *Value 
 	if !truth && err.Taint.Has(FromFailure) {
 		for _, link := range err.Chain() {
 			if link.Kind == Error && len(link.Items) == 0 && link.Call != nil &&
-				slices.ContainsFunc(link.From, func(from *Value) bool { return slices.ContainsFunc(from.Chain(), (*Value).IsFailure) }) {
+				slices.ContainsFunc(link.From, printsFailure) {
 				test.HiddenBy = link
 			}
 		}
 	}
 	return v
+}
+
+// printsFailure reports whether an operand of a message is the failure or its text.
+func printsFailure(v *Value) bool {
+	if v.Call != nil && v.Call.Name == "Error" && v.Call.Receiver != nil {
+		v = v.Call.Receiver
+	}
+	return slices.ContainsFunc(v.Chain(), (*Value).IsFailure)
 }
 
 func (m *machine) errorIs(n *ir.Node, err, target *Value, unwrap bool) *Value {

@@ -22,10 +22,13 @@ func (m *machine) exec(n *ir.Node) *ir.Node {
 		return m.loop(n)
 	case ir.Select:
 		return unlessLeaving(n, m.selectCase(n))
-	case ir.Break, ir.Continue:
-		return n
-	case ir.Return:
-		m.setResults(n)
+	case ir.Break, ir.Continue, ir.Return:
+		if m.skipsTarget(n) {
+			break
+		}
+		if n.Op == ir.Return {
+			m.setResults(n)
+		}
 		return n
 	case ir.Go:
 		m.spawn(n)
@@ -49,6 +52,21 @@ func unlessLeaving(statement, jump *ir.Node) *ir.Node {
 // seeking reports whether the run is still on its way to the target, in the root's text.
 func (m *machine) seeking() bool {
 	return !m.reached && m.constructing == 0 && m.frame.Func == m.plan.Target.Root
+}
+
+// skipsTarget reports whether a jump would keep the run from its target. Such a jump is
+// ignored: that the default values lead to it does not show that real ones do.
+func (m *machine) skipsTarget(jump *ir.Node) bool {
+	path := m.plan.Target.Path
+	if !m.seeking() || !path[m.frame.Lit] || path[jump] || m.pending != nil {
+		return false
+	}
+	for outer := range path {
+		if outer.Int == jump.Int && (outer.Op == ir.Loop || outer.Op == ir.Range || outer.Op == ir.Block || outer.Op == ir.Select) {
+			return true
+		}
+	}
+	return jump.Op == ir.Return
 }
 
 // chooseArm evaluates an If and returns the position of the arm to run.

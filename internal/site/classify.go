@@ -72,7 +72,7 @@ func (s *Site) kindOf(r *Repeat) Kind {
 		return Retry
 	case advances:
 		return Other
-	case change == Counted && !r.Blind() && !r.Only(catalog.Unique|catalog.Exists), paused && !r.Only(catalog.Unique|catalog.Exists) || r.Only(catalog.LostRace|catalog.Throttled|catalog.Unavailable):
+	case change == Counted && (!r.Blind() || yields(r.Failed, ir.Bool)) && !r.Only(catalog.Unique|catalog.Exists), paused && !r.Only(catalog.Unique|catalog.Exists) || r.Only(catalog.LostRace|catalog.Throttled|catalog.Unavailable):
 		return Retry
 	}
 	return Varying

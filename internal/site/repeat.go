@@ -275,3 +275,17 @@ func Holds(values []*sim.Value, time int, wanted *sim.Value) bool {
 		return v.Find(time, func(part *sim.Value) bool { return part.Within(wanted) }) != nil
 	})
 }
+
+// Resumes reports whether the second attempt starts on other input than the first did before
+// the given time, as from a cursor that the first one moved.
+func (r *Repeat) Resumes(time int) bool {
+	for _, e := range Between(r.Trace, r.Begin, time) {
+		if twin := r.Twin(e); e.IsOperation() && !e.Does.Has(catalog.Begins) {
+			return twin == nil || slices.ContainsFunc(twin.Args, func(arg *sim.Value) bool {
+				source := arg.Source().Call
+				return arg.Type.IsScalar() && source != nil && source.Round == 1 && source.Time < r.Failed.Time
+			})
+		}
+	}
+	return false
+}

@@ -121,6 +121,8 @@ func (s *Site) Describe(e *sim.Event) string {
 	}
 	if at := s.At(e); at != e.Node && at != s.Node && at.String() != name {
 		return name + " (through " + at.String() + ")"
+	} else if at == s.Node && e.Frame.Func != s.Root && s.Loop != nil && e.Frame.Func != s.Loop.Frame.Func {
+		return name + " (in " + catalog.Last(e.Frame.Func.Name) + ")"
 	}
 	return name
 }

@@ -86,6 +86,9 @@ func (m *marker) mayRetry(loop *ir.Node) bool {
 		return n.Op != ir.Go
 	})
 	paced := does.Has(catalog.Pauses)
+	if body := loop.Kids[2]; calls && body.Is(ir.Leaves) && body.Kids[len(body.Kids)-1].Op == ir.Return && (loop.Op == ir.Range || loop.Kids[1].Op == ir.Assign) {
+		return true // it counts rounds that it may never make
+	}
 	return tolerant && (calls || paced || loop.Is(ir.Goto) || hasCall(loop)) || paced && (calls || m.hasRemoteCall(loop))
 }
 

@@ -68,7 +68,7 @@ func (x *Index) addImplementations(name string, method *types.Func, candidates [
 	}
 	fn := &ir.Func{Name: name, Traits: ir.Abstract}
 	for _, candidate := range candidates {
-		if receiver := candidate.Signature().Recv().Type(); implements(receiver, iface) && !decorates(receiver, iface) {
+		if receiver := candidate.Signature().Recv().Type(); !catalog.StandInWords.In(catalog.Last(x.lowerer.Type(receiver).Name)) && implements(receiver, iface) && !decorates(receiver, iface) {
 			fn.Targets = append(fn.Targets, x.lowerer.Name(candidate))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/retryvet/retryvet/internal/catalog"
+	"github.com/retryvet/retryvet/internal/ir"
 	"github.com/retryvet/retryvet/internal/report"
 	"github.com/retryvet/retryvet/internal/rule"
 	"github.com/retryvet/retryvet/internal/sim"
@@ -30,7 +31,7 @@ func check(c *rule.Context, s *site.Site) []rule.Finding {
 		return nil
 	}
 	f := fault{site: s, policy: s.Policy()}
-	for _, find := range [...]func() *rule.Finding{f.multiplied, f.pastDeadline, func() *rule.Finding { return f.pastMaxWait(c.MaxWait) }} {
+	for _, find := range [...]func() *rule.Finding{f.multiplied, f.pastDeadline, f.stallsEventLoop, func() *rule.Finding { return f.pastMaxWait(c.MaxWait) }} {
 		if finding := find(); finding != nil {
 			finding.At = s.Anchor()
 			return rule.One(*finding)
@@ -114,6 +115,30 @@ func deadline(p *site.Policy) *sim.Value {
 		}
 	}
 	return nil
+}
+
+// longStall is a wait that nobody who left a limit at its default expects of an event loop.
+const longStall = 5 * time.Minute
+
+// stallsEventLoop finds a library's long default allowance in a case of a select that has others to serve.
+func (f fault) stallsEventLoop() *rule.Finding {
+	s, p := f.site, f.policy
+	if p.Library == nil || !s.InRoot() || p.Library[catalog.Elapsed].Source != nil || p.Attempts != report.Unlimited || p.Elapsed < longStall {
+		return nil
+	}
+	inLoop, inSelect := false, false
+	s.Loop.Frame.Lit.Walk(func(n *ir.Node) bool {
+		inLoop = inLoop || s.Path[n] && n.Op == ir.Loop
+		inSelect = inSelect || s.Path[n] && inLoop && n.Op == ir.Select && len(n.Kids) > 1
+		return s.Path[n]
+	})
+	if !inSelect {
+		return nil
+	}
+	return &rule.Finding{
+		Problem: fmt.Sprintf("%s can go on for %v by default, and until then the select around it serves none of its other channels", s.Name(), p.Elapsed),
+		Remedy:  "give it a short limit, or run it on a goroutine of its own",
+	}
 }
 
 func (f fault) pastMaxWait(limit time.Duration) *rule.Finding {

@@ -24,7 +24,7 @@ type fault struct {
 }
 
 func check(c *rule.Context, fn *ir.Func) []rule.Finding {
-	if !fn.Does.Has(catalog.Saves) || !mentionsRecord(c, fn, 1) {
+	if !fn.Does.Has(catalog.Remote) || !mentionsRecord(c, fn, 1) {
 		return nil
 	}
 	f := find(c, fn)
@@ -44,7 +44,7 @@ func mentionsRecord(c *rule.Context, fn *ir.Func, depth int) bool {
 			return namesRecord(catalog.Last(n.Type.Name))
 		case ir.FuncRef:
 			callee := c.Index.Callee(n).Func
-			return depth > 0 && callee != nil && callee.Lit != nil && callee.Weight < helperWeight && callee.Does.Has(catalog.Saves) && mentionsRecord(c, callee, depth-1)
+			return depth > 0 && callee != nil && callee.Lit != nil && callee.Weight < helperWeight && callee.Does.Has(catalog.Remote) && mentionsRecord(c, callee, depth-1)
 		}
 		return false
 	})

@@ -62,7 +62,8 @@ func (f fault) isEffect() bool {
 		if key, _ := site.Key(e); key != nil || e.Tx != nil || e.Does.Has(catalog.Idempotent) || f.partOfFailedCall() {
 			return false
 		}
-		return e.Does.Has(catalog.Sends) || e.SQL.Writes() && !e.SQL.Repeatable()
+		subscribes := slices.ContainsFunc(e.Args, func(arg *sim.Value) bool { return arg.Type.Kind == ir.Chan })
+		return e.Does.Has(catalog.Sends) && !subscribes || e.SQL.Writes() && !e.SQL.Repeatable()
 	}
 	return false
 }
@@ -105,7 +106,7 @@ func (f fault) partOfFailedCall() bool {
 func (f fault) repeats() bool {
 	r := f.repeat
 	twin := r.Twin(f.effect)
-	if twin == nil || site.Compare(f.effect, twin) >= site.Counted {
+	if twin == nil || site.Compare(f.effect, twin) >= site.Counted || f.begin == nil && r.Resumes(f.effect.Time) {
 		return false
 	}
 	if f.undone() {

@@ -91,18 +91,13 @@ func readers(r *site.Repeat, call *sim.Event) (found []*sim.Value) {
 		return nil
 	}
 	for i, arg := range call.Args {
-		if call.Signature.Reads&(1<<i) != 0 && !callerMaySeek(call, arg) {
+		if call.Signature.Reads&(1<<i) != 0 {
 			add(arg)
 		} else if body := arg.Get("Body", call.Time); body != nil && arg.Kind == sim.Object {
 			add(body)
 		}
 	}
 	return found
-}
-
-// callerMaySeek reports whether a function out of sight is handed something that it can rewind by itself.
-func callerMaySeek(call *sim.Event, arg *sim.Value) bool {
-	return !call.Does.Has(catalog.Drains) && strings.Contains(arg.Type.Name, "Seek")
 }
 
 func rewound(r *site.Repeat, reader *sim.Value, twin *sim.Event) bool {

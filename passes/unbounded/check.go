@@ -67,6 +67,9 @@ func healsItself(r *site.Repeat, paused bool) bool {
 	if slices.ContainsFunc(r.Again.Args, func(arg *sim.Value) bool { return arg.Taint.Has(sim.FromFailure) && !arg.Type.Is(ir.Error) }) {
 		return true // it goes on from where the failure left it
 	}
+	if !paused && site.Compare(r.Failed, r.Again) != site.Same && r.Failed.Callback {
+		return true // each round checks new input
+	}
 	const lasting = catalog.Serialization | catalog.Deadlock | catalog.Unauthorized | catalog.ServerError | catalog.Unavailable | catalog.NeverSent | catalog.LinkLost
 	return !paused && !r.Blind() && !r.Named().Has(lasting)
 }
