@@ -29,6 +29,9 @@ func (x fixer) capLoop() bool {
 	if !x.MayReturn() || !x.errorHeard(loop) || x.promisesForever(loop) {
 		return false
 	}
+	if x.policy.Repeat.Failed.Callback && !x.Pauses(loop) {
+		return false // nothing shows that a machine is being asked: it may be a prompt that waits for a person
+	}
 	exits, all := x.exits()
 	if len(exits) == 0 || len(exits) > maxExits {
 		return false
