@@ -36,7 +36,7 @@ func (f fault) fix(e *edit.Editor) bool {
 		}
 	}
 	switch {
-	case f.shape == singleRepeat && !x.mayRepeatMore():
+	case f.shape == singleRepeat && !x.mayRepeatMore(), f.shape == fixedInterval && f.policy.Attempts > manyAttempts:
 		return false
 	case f.policy.Library != nil:
 		return x.mendLibraryPolicy()

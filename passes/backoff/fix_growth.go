@@ -163,6 +163,9 @@ func (x fixer) hoistBackoff() bool {
 	if loop == nil || x.expr(made) == nil || !edit.Holds(body, x.expr(made)) {
 		return false
 	}
+	if _, inline := x.Parent(x.expr(made)).(*ast.SelectorExpr); inline {
+		return x.nameBackoff(x.expr(made), loop)
+	}
 	declaration := x.Stmt(x.expr(made))
 	declared := x.Declared(declaration)
 	if len(declared) != 1 || x.Initializer(declared[0]) != x.expr(made) || x.Lookup(loop.Pos(), declared[0].Name()) != nil {
@@ -180,17 +183,31 @@ func (x fixer) hoistBackoff() bool {
 		}
 	}
 	hoisted := x.Cut(declaration, list[end-1])
-	switch {
-	case made == x.duration && !x.limitGrowing(v, body, time.Duration(made.Int)):
-		return false
-	case made != x.duration && x.mayExpire(v, body):
-		// Its pause would turn negative after 15 minutes, which the loop does not look for.
-		if strings.Contains(hoisted, "MaxElapsedTime") {
-			return false
-		}
-		hoisted += "\n" + v.Name() + ".MaxElapsedTime = 0"
+	if made != x.duration {
+		return x.declareBackoff(hoisted, v.Name(), v.Type())
 	}
 	x.InsertBefore(loop, hoisted)
+	return x.limitGrowing(v, body, time.Duration(made.Int)) && x.heedSignal()
+}
+
+// nameBackoff gives a variable, before the loop, to a backoff that is made where it is asked.
+func (x fixer) nameBackoff(made ast.Expr, loop ast.Stmt) bool {
+	name := x.Fresh(loop.Pos(), "curve", "policy")
+	x.Replace(made, name)
+	return len(x.Free(made)) == 0 && x.declareBackoff(name+" := "+x.Text(made), name, x.Info.TypeOf(made))
+}
+
+// declareBackoff puts the statements that make a library's backoff before the loop.
+func (x fixer) declareBackoff(text, name string, t types.Type) bool {
+	loop, body := x.Loop()
+	if x.mayExpire(t, body) {
+		// Its pause would turn negative after 15 minutes, which the loop does not look for.
+		if strings.Contains(text, "MaxElapsedTime") {
+			return false
+		}
+		text += "\n" + name + ".MaxElapsedTime = 0"
+	}
+	x.InsertBefore(loop, text)
 	return x.heedSignal()
 }
 
@@ -204,8 +221,8 @@ func (x fixer) setsField(stmt ast.Stmt, v *types.Var) bool {
 }
 
 // mayExpire reports whether a library's backoff can answer Stop to a loop that never asks about it.
-func (x fixer) mayExpire(v *types.Var, body *ast.BlockStmt) bool {
-	field, _, _ := types.LookupFieldOrMethod(v.Type(), true, nil, "MaxElapsedTime")
+func (x fixer) mayExpire(t types.Type, body *ast.BlockStmt) bool {
+	field, _, _ := types.LookupFieldOrMethod(t, true, nil, "MaxElapsedTime")
 	return field != nil && !slices.ContainsFunc(edit.Find[*ast.SelectorExpr](body), func(s *ast.SelectorExpr) bool {
 		named, ok := x.Info.Uses[s.Sel].(*types.Const)
 		return ok && named.Name() == "Stop" && catalog.Versionless(named.Pkg().Path()) == catalog.Versionless(field.Pkg().Path())

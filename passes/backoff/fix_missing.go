@@ -162,4 +162,3 @@ func (x fixer) pauseRecursion() bool {
 	x.InsertBefore(ret, wait)
 	return wait != ""
 }
-

@@ -22,6 +22,8 @@ const (
 	growthLimit = 8
 	// severalAttempts takes the place of two.
 	severalAttempts = 4
+	// manyAttempts at a fixed interval spell out a time limit, which a backoff would multiply.
+	manyAttempts = 10
 )
 
 // jittered returns an expression for a pause with up to half as much again added at random.
@@ -79,12 +81,12 @@ func (x fixer) spreadPause() bool {
 	pause, at := timer.Args[0], timer.Pos()
 	if x.shape == noJitter {
 		if x.Var(pause) != nil {
-			jittered := x.jittered(at, x.Text(pause), x.duration.Known() && x.duration.Int > 1)
+			jittered := x.jittered(at, x.Text(pause), false)
 			x.Replace(pause, jittered)
 			return jittered != x.Text(pause)
 		}
 		delay := x.Fresh(at, "delay", "pause")
-		jittered := x.jittered(at, delay, x.duration.Known() && x.duration.Int > 1)
+		jittered := x.jittered(at, delay, false)
 		x.InsertBefore(x.Stmt(timer), delay+" := "+x.Text(pause))
 		x.Replace(pause, jittered)
 		return jittered != delay && x.SameAt(pause, x.Stmt(timer).Pos())

@@ -5,6 +5,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/retryvet/retryvet/internal/catalog"
@@ -30,7 +31,7 @@ func (x fixer) tryOnce() bool {
 	}
 	var ok, leaves bool
 	text := x.Capture(body.Lbrace+1, body.Rbrace, func() { leaves, ok = u.rewrite(body.List, true) })
-	if !ok || !u.keepsMeaning(body, leaves) || x.HasComments(loop.Pos(), body.Lbrace) {
+	if !ok || !u.keepsMeaning(body, leaves) || u.namesCount() || x.HasComments(loop.Pos(), body.Lbrace) {
 		return false
 	}
 	x.Replace(loop, strings.TrimSpace(text))
@@ -125,6 +126,18 @@ func (u *unroller) keepsMeaning(body *ast.BlockStmt, leaves bool) bool {
 	return true
 }
 
+// namesCount reports whether a message after the loop gives the number of attempts, which would no longer be true.
+func (u *unroller) namesCount() bool {
+	count := strconv.Itoa(u.policy.Attempts)
+	return slices.ContainsFunc(edit.Find[ast.Expr](u.Func(u.loop).Body), func(x ast.Expr) bool {
+		value := u.Info.Types[x].Value
+		if _, argument := u.Parent(x).(*ast.CallExpr); !argument || value == nil || x.Pos() < u.loop.End() {
+			return false
+		}
+		return slices.Contains(strings.Fields(strings.Trim(value.ExactString(), `"`)), count)
+	})
+}
+
 // rewrite edits a list for a last attempt, and reports whether it then always returns. The
 // list is a tail if running off its end leads straight to the end of the loop's body.
 func (u *unroller) rewrite(list []ast.Stmt, tail bool) (leaves, ok bool) {
@@ -182,6 +195,8 @@ func (u *unroller) rewriteEach(list []ast.Stmt, tail bool) (leaves, ok bool) {
 		switch plain := isIf && guard.Else == nil && len(guard.Body.List) > 0; {
 		case plain && guard.End() < u.failed.Pos() && u.asksCounter(guard.Cond) && guard.Init == nil && u.Incidental(guard):
 			u.drop(guard) // it pauses before a repeat, or refuses one
+		case plain && u.asksForMore(guard):
+			u.drop(guard)
 		case plain && tail && u.decidesNothing(guard):
 			if guard.Init == nil {
 				u.drop(guard)
@@ -213,17 +228,22 @@ func (u *unroller) decidesNothing(guard *ast.IfStmt) bool {
 func (u *unroller) givesUp(stmt ast.Stmt) bool {
 	guard, ok := stmt.(*ast.IfStmt)
 	return ok && guard.Pos() > u.failed.Pos() && guard.Init == nil && guard.Else == nil && u.Leaves(guard.Body) &&
-		u.Incidental(&ast.ExprStmt{X: guard.Cond}) && slices.ContainsFunc(edit.Operands(guard.Cond, token.LOR), func(test ast.Expr) bool {
-		limit, ok := test.(*ast.BinaryExpr)
-		return ok && u.asksCounter(limit.X) && slices.Contains([]token.Token{token.GEQ, token.GTR, token.EQL}, limit.Op) && u.isLastAttempt(limit)
-	})
+		u.lastAttemptMakes(guard.Cond, token.LOR, true)
 }
 
-// isLastAttempt reports whether a test is what ended the run in which the attempts ran out.
-func (u *unroller) isLastAttempt(test ast.Expr) bool {
+// asksForMore reports whether an if statement only leads to the next round, and not after the last attempt.
+func (u *unroller) asksForMore(guard *ast.IfStmt) bool {
+	return guard.Pos() > u.failed.Pos() && guard.Init == nil && u.Incidental(guard.Body) && u.lastAttemptMakes(guard.Cond, token.LAND, false)
+}
+
+// lastAttemptMakes reports whether a condition that has no effects is settled, in the run in
+// which the attempts ran out, by an operand that compares the counter.
+func (u *unroller) lastAttemptMakes(cond ast.Expr, op token.Token, truth bool) bool {
 	run := u.policy.Exhausted
-	return run != nil && slices.ContainsFunc(run.Events, func(e *sim.Event) bool {
-		return e.Round == run.Rounds && e.Branch != nil && e.Branch.Take && e.Node.Src == test
+	return run != nil && u.Incidental(&ast.ExprStmt{X: cond}) && slices.ContainsFunc(run.Events, func(e *sim.Event) bool {
+		limit, ok := e.Node.Src.(*ast.BinaryExpr)
+		return ok && e.Round == run.Rounds && e.Branch != nil && !e.Branch.Free && limit.Op != token.NEQ && e.Branch.Take == truth &&
+			u.asksCounter(limit) && slices.Contains(edit.Operands(cond, op), ast.Expr(limit))
 	})
 }
 

@@ -25,7 +25,18 @@ func (f fault) fix(e *edit.Editor) bool {
 	if call := x.Call(); call != nil {
 		return x.heed.IsContext && x.Outlasts(x.heed, edit.Place{Stmt: x.Stmt(call)}) && (x.GiveContext(x.heed.Expr) || x.stopInCallback())
 	}
-	return x.mendPause()
+	mended := []*ir.Node{f.site.At(f.pause)}
+	if !x.mendPause() {
+		return false
+	}
+	// Other failures may have pauses of their own.
+	for _, r := range f.site.Repeats {
+		if x.pause, x.Trace = r.Pause(), r.Trace; x.pause != nil && !slices.Contains(mended, f.site.At(x.pause)) && x.CalleeName(f.site.At(x.pause).Src) == "time.Sleep" {
+			mended = append(mended, f.site.At(x.pause))
+			x.Attempt(x.mendPause)
+		}
+	}
+	return true
 }
 
 // mendPause changes the wait itself, or asks for the signal after a call that hides the wait.

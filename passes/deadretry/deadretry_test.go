@@ -1,0 +1,9 @@
+package deadretry_test
+
+import (
+	"testing"
+
+	"github.com/retryvet/retryvet/internal/ruletest"
+)
+
+func TestRule(t *testing.T) { ruletest.Rule(t, "deadretry") }
