@@ -89,7 +89,7 @@ func (a *Attempt) Once(e *sim.Event) bool {
 	loop := a.Trace.Loops[0]
 	for ; frame != nil && frame != loop.Frame && frame.Parent != nil; frame = frame.Parent {
 		handedOn := frame.Lit != frame.Func.Lit && len(frame.Call.Kids) > 0 && frame.Call.Kids[0].Op == ir.FuncRef
-		if handedOn && frame.Call != loop.Node && !a.transacts(frame.Call) || inInnerLoop(frame, loop.Node) {
+		if handedOn && frame.Call != loop.Node && !a.transacts(frame.Call) && !a.takesTransaction(frame.Lit.Src) || inInnerLoop(frame, loop.Node) {
 			return false
 		}
 	}
@@ -100,6 +100,11 @@ func (a *Attempt) transacts(call *ir.Node) bool {
 	return slices.ContainsFunc(a.Trace.Events, func(e *sim.Event) bool {
 		return e.Node == call && e.Does.Has(catalog.Transacts|catalog.Begins)
 	})
+}
+
+func (a *Attempt) takesTransaction(n ast.Node) bool {
+	lit, ok := n.(*ast.FuncLit)
+	return ok && Handle(a.Editor, lit) != nil
 }
 
 func inInnerLoop(frame *sim.Frame, retry *ir.Node) bool {
@@ -120,7 +125,7 @@ func (a *Attempt) Iteration(outer, n ast.Node) ast.Node {
 			return around
 		case *ast.FuncLit:
 			call := a.Parent(around)
-			if !slices.ContainsFunc(a.Trace.Events, func(e *sim.Event) bool {
+			if !a.takesTransaction(around) && !slices.ContainsFunc(a.Trace.Events, func(e *sim.Event) bool {
 				return e.Does.Has(catalog.Transacts|catalog.Begins) && StepIn(outer, e) == call
 			}) {
 				return around

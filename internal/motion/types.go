@@ -47,6 +47,16 @@ func IsTransaction(t types.Type) bool {
 	return named != nil && (slices.Contains([]string{"Tx", "Txn", "Transaction", "ReadWriteTransaction"}, named.Name()) || HasMethod(t, "Commit") && HasMethod(t, "Rollback"))
 }
 
+// Handle returns the parameter in which a function literal is given a transaction, or nil.
+func Handle(e *edit.Editor, lit *ast.FuncLit) *types.Var {
+	for v := range e.Info.TypeOf(lit).(*types.Signature).Params().Variables() {
+		if IsTransaction(v.Type()) {
+			return v
+		}
+	}
+	return nil
+}
+
 // Pools returns the expressions in a node that stand for a database whose transactions have the given type.
 func Pools(e *edit.Editor, n ast.Node, transaction types.Type) (pools []ast.Expr) {
 	library := Named(transaction).Pkg().Path()

@@ -47,19 +47,19 @@ func (f fault) countsLastingWork() bool {
 	})
 }
 
-// start returns the block that runs once at the start of each attempt, or nil.
+// start returns the block that runs once at the start of each attempt, or nil. That is
+// the helper's reset callback if it takes one, and otherwise the body, unless that runs for each item.
 func (f fault) start(a *motion.Attempt) *ast.BlockStmt {
+	if call := a.Call(); call != nil && f.callsReset() {
+		signature, ok := a.Info.TypeOf(call.Fun).Underlying().(*types.Signature)
+		for i, arg := range call.Args {
+			if lit, _ := arg.(*ast.FuncLit); ok && lit != nil && i < signature.Params().Len() && namesReset(signature.Params().At(i).Name()) {
+				return lit.Body
+			}
+		}
+	}
 	if a.Once(f.store) {
 		return a.Body
-	}
-	// The body runs for each item, so only the helper's own reset callback will do.
-	call := a.Call()
-	signature, ok := a.Info.TypeOf(call.Fun).Underlying().(*types.Signature)
-	for i, arg := range call.Args {
-		lit, _ := arg.(*ast.FuncLit)
-		if ok && lit != nil && i < signature.Params().Len() && namesReset(signature.Params().At(i).Name()) && f.callsReset() {
-			return lit.Body
-		}
 	}
 	return nil
 }

@@ -139,11 +139,7 @@ func (f fault) transactionEndedBy(e *edit.Editor, stmts []ast.Stmt) (*types.Var,
 			}
 			for _, arg := range call.Args {
 				if lit, ok := arg.(*ast.FuncLit); ok && motion.StepIn(lit, f.effect) != nil {
-					for v := range e.Info.TypeOf(lit).(*types.Signature).Params().Variables() {
-						if motion.IsTransaction(v.Type()) {
-							return v, lit.Body.List[0]
-						}
-					}
+					return motion.Handle(e, lit), lit.Body.List[0]
 				}
 			}
 			// The new way out before a commit is covered only by a deferred rollback.

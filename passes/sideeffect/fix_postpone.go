@@ -3,6 +3,7 @@ package sideeffect
 import (
 	"fmt"
 	"go/ast"
+	"go/token"
 	"go/types"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/edit"
 	"github.com/retryvet/retryvet/internal/motion"
+	"github.com/retryvet/retryvet/internal/sim"
 	"github.com/retryvet/retryvet/internal/site"
 )
 
@@ -17,7 +19,7 @@ import (
 // whether each is due, and with what, and forgets that when it starts again.
 func postpone(a *motion.Attempt, faults []fault, withPreparation bool) bool {
 	l := faults[0].landing(a)
-	if l == nil {
+	if l == nil || faults[0].failsAfterCommit() {
 		return false
 	}
 	var text string
@@ -36,6 +38,13 @@ func postpone(a *motion.Attempt, faults []fault, withPreparation bool) bool {
 		text += moved
 	}
 	return l.insert(text)
+}
+
+// failsAfterCommit reports whether a step after the transaction can fail, which would leave its work saved but its effect undone.
+func (f fault) failsAfterCommit() bool {
+	return f.begin != nil && slices.ContainsFunc(f.site.Repeats, func(r *site.Repeat) bool {
+		return r.Plausible() && slices.ContainsFunc(r.Done(), func(e *sim.Event) bool { return e.Does.Has(catalog.Commits) && e.Tx != nil && e.Tx.Outer == nil })
+	})
 }
 
 func (s *step) mayFail() bool {
@@ -77,8 +86,24 @@ func (s *step) underLock(scope *ast.BlockStmt) bool {
 	return false
 }
 
+// takeCondition adds an if statement that holds only the step, provided that it reads the same at the landing.
+func (s *step) takeCondition(l *landing) {
+	guard, ok := s.Parent(s.Parent(s.first())).(*ast.IfStmt)
+	if !ok || s.args != nil || s.ending() != nil || guard.Init != nil || guard.Else != nil || len(guard.Body.List) != len(s.stmts) ||
+		s.Stmt(guard) != guard || !edit.Holds(l.scope, guard) || !s.Pure(guard.Cond) {
+		return
+	}
+	settled := func(v *types.Var) bool {
+		return all(s.Writes(v), func(id *ast.Ident) bool { return id.Pos() < guard.Pos() || id.Pos() > l.stmt.End() })
+	}
+	if s.SameAt(guard, l.at()) && all(s.Free(guard), settled) && len(edit.Find[*ast.SelectorExpr](guard.Cond)) == 0 && s.Iteration(l.scope, guard) == nil {
+		s.stmts, s.anchor = []ast.Stmt{guard}, guard
+	}
+}
+
 // postponeTo takes the step out, leaves a note of it, and returns the code that acts on the note.
 func (s *step) postponeTo(l *landing) (string, bool) {
+	s.takeCondition(l)
 	operands, ok := s.operands()
 	if !ok {
 		return "", false
@@ -132,7 +157,17 @@ func (n *note) values(choose func(value ast.Expr) string) (names []string, value
 	return names, values
 }
 
-func (n *note) nameOf(value ast.Expr) string { return motion.Lower(catalog.Last(n.Text(value))) }
+// nameOf returns a name for a value: its own, or that of its type where its own is a mere letter.
+func (n *note) nameOf(value ast.Expr) string {
+	name := catalog.Last(n.Text(value))
+	if named := motion.Named(n.Info.TypeOf(value)); len(name) == 1 && named != nil {
+		name = named.Name()
+	}
+	if name = motion.Lower(name); token.IsKeyword(name) {
+		return name + "Value"
+	}
+	return name
+}
 
 func (n *note) asVariables() (string, bool) {
 	l := n.landing
@@ -190,7 +225,8 @@ func (n *note) asList() (string, bool) {
 	if len(slices.Compact(slices.Sorted(slices.Values(names)))) < len(names) {
 		return "", false
 	}
-	item, element, list := names[0], n.Text(values[0]), ""
+	var list string
+	item, element := names[0], n.Text(values[0])
 	if len(values) == 1 {
 		if n.Lookup(l.at(), item) != nil || n.Var(values[0]) == nil {
 			item = n.Fresh(l.at(), item, "item")

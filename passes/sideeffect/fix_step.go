@@ -11,6 +11,7 @@ import (
 	"github.com/retryvet/retryvet/internal/motion"
 	"github.com/retryvet/retryvet/internal/sim"
 	"github.com/retryvet/retryvet/internal/site"
+	"github.com/retryvet/retryvet/internal/sqltext"
 )
 
 // step is a run of statements that has the effect, deals with its failure and does nothing else.
@@ -272,6 +273,11 @@ func (s *step) isTarget(id *ast.Ident) bool {
 
 // verb returns a word for what the step does, to name its variables by.
 func (s *step) verb() string {
+	if kind := s.fault.effect.SQL.Kind; kind == sqltext.Insert {
+		return "insert"
+	} else if kind != sqltext.None {
+		return "update"
+	}
 	node := s.node
 	if stmt, ok := s.Stmt(node).(*ast.GoStmt); ok {
 		node = stmt.Call

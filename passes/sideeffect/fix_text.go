@@ -120,7 +120,8 @@ func (s *step) redirect(exit, place ast.Stmt) bool {
 	switch {
 	case ret == s.tail() && edit.Holds(ret, s.node):
 		s.ReplaceRange(ret.Pos(), err.Pos(), "if err := ")
-		s.Insert(ret.End(), "; err != nil {\n"+s.ReturnError(place, "err")+"\n}")
+		_, end := s.Extent(ret, ret)
+		s.ReplaceRange(ret.End(), end, "; err != nil { "+strings.TrimSpace(s.TextRange(ret.End(), end))+"\n"+s.ReturnError(place, "err")+"\n}")
 	case ret == s.tail(): // scopeError has made it a test
 	case motion.Succeeds(s.Editor, ret):
 		s.Delete(ret, ret)

@@ -17,7 +17,7 @@ import (
 func (f fault) fix(e *edit.Editor) bool {
 	a := motion.Around(e, f.site, f.repeat, f.write)
 	if a == nil {
-		return false
+		return f.joinHelper(e)
 	}
 	for _, way := range [...]func(*motion.Attempt) bool{f.turnReload, f.moveLoad, f.moveChange, f.addLoad} {
 		if e.Attempt(func() bool { return way(a) }) {
@@ -33,20 +33,24 @@ func (f fault) moveLoad(a *motion.Attempt) bool {
 		return false
 	}
 	m := f.newMove(a)
-	if m == nil {
-		return false
-	}
-	list, end := a.Siblings(m.First)
+	return m != nil && f.collectLoad(m) && m.apply("")
+}
+
+// collectLoad picks the load and what depends on it, and reports whether moving them is the whole cure.
+func (f fault) collectLoad(m *move) bool {
+	list, end := m.Siblings(m.First)
 	start := slices.IndexFunc(list[:max(end, 0)], func(stmt ast.Stmt) bool { return motion.StepIn(stmt, f.load) != nil })
-	if start < 0 || !isLoad(a, list[start], motion.StepIn(list[start], f.load)) {
+	if start < 0 || !isLoad(m.Attempt, list[start], motion.StepIn(list[start], f.load)) {
 		return false
 	}
 	m.load = list[start]
 	if !m.collect(list[start:end]) {
 		return false
 	}
-	m.dropped = m.restamp()
-	return !f.reloads(m) && !f.fromList(m) && m.apply("")
+	if m.dropped = m.restamp(); m.dropped == nil && f.overwrite != nil {
+		m.takeOver()
+	}
+	return !f.reloads(m) && !f.fromList(m)
 }
 
 // isLoad reports whether a statement makes a call unconditionally. One that is skipped, as for a cache, cannot serve as the reload.

@@ -85,7 +85,8 @@ func (m *move) rewritten(stmt ast.Stmt) (text string, ok bool) {
 	pos, end := m.Extent(stmt, stmt)
 	text = m.Capture(pos, end, func() {
 		ok = m.redirect(stmt) && !slices.ContainsFunc(m.Escapes(stmt), func(exit ast.Stmt) bool { return !m.rewriteExit(exit) })
-		m.declare(stmt)
+		m.declareBeside(stmt, m.staysOutside)
+		m.takeAddresses(stmt)
 	})
 	return text, ok
 }
@@ -123,8 +124,12 @@ func (m *move) outlives(v *types.Var) bool {
 	})
 }
 
-// declare notes the names that a statement declares, and turns it into an assignment where a declaration would hide or repeat one.
-func (m *move) declare(stmt ast.Stmt) {
+func (m *move) staysOutside(v *types.Var) bool {
+	return m.outlives(v) || !edit.IsError(v.Type()) && !motion.AnyHolds(m.taken, m.Definition(v))
+}
+
+// declareBeside notes the names that a statement declares, and turns it into an assignment where it would repeat one or hide an outer variable.
+func (m *move) declareBeside(stmt ast.Stmt, isOuter func(*types.Var) bool) {
 	assign, ok := stmt.(*ast.AssignStmt)
 	if !ok || assign.Tok != token.DEFINE {
 		for _, v := range m.Declared(stmt) {
@@ -137,7 +142,7 @@ func (m *move) declare(stmt ast.Stmt) {
 	for _, x := range assign.Lhs {
 		switch v := m.Var(x); {
 		case v == nil || v.Name() == "_":
-		case m.outlives(v) || !edit.IsError(v.Type()) && !slices.ContainsFunc(m.taken, func(s ast.Stmt) bool { return motion.Declares(s, v) }):
+		case isOuter(v):
 			hides = true
 		case !slices.Contains(m.declared, v.Name()) && (m.own(v.Name()) == nil || m.own(v.Name()).Pos() > m.at()):
 			local = append(local, v)
@@ -188,16 +193,16 @@ func (m *move) keepDeclared(moved []ast.Stmt) bool {
 // setWhenUsed reports whether the code outside the attempt mentions a variable only where an attempt has set it.
 func (m *move) setWhenUsed(v *types.Var) bool {
 	from := m.Whole.End()
-	if m.Lit != nil {
-		call := m.Call()
-		if call == nil || slices.ContainsFunc(m.Escapes(m.taken...), func(exit ast.Stmt) bool { return !motion.Fails(m.Editor, exit) }) {
-			return false
-		}
-		c := motion.Check(m.Editor, call)
-		if !c.Stops(m.Editor) {
-			return false
-		}
-		from = c.Test.End()
+	switch call := m.Call(); {
+	case m.Lit == nil:
+	case m.finishesEarly():
+		return false
+	case motion.IsPlain(v.Type()): // after a failed load it is zero, which nothing trips over
+		from = m.Body.End()
+	case call != nil && motion.Check(m.Editor, call).Stops(m.Editor):
+		from = motion.Check(m.Editor, call).Test.End()
+	default:
+		return false
 	}
 	return !slices.ContainsFunc(m.Uses(v), func(id *ast.Ident) bool {
 		return m.taken[0].Pos() < id.Pos() && id.Pos() < from && !edit.Holds(m.Body, id) && !motion.AnyHolds(m.taken, id)

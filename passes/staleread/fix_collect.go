@@ -108,7 +108,11 @@ func (m *move) startsAfresh(v *types.Var, stmt ast.Stmt) bool {
 		m.taken = append(m.taken, decl)
 		return true
 	}
-	assign := motion.Overwrite(m.Editor, motion.UsesIn(m.Editor, stmt, v)[0])
+	use := motion.UsesIn(m.Editor, stmt, v)[0]
+	if _, scalar := v.Type().Underlying().(*types.Basic); scalar && stmt == m.load && operand(m.Attempt, use) != ast.Expr(use) {
+		return true // scanned into
+	}
+	assign := motion.Overwrite(m.Editor, use)
 	return assign == stmt || assign != nil && m.Parent(assign) == stmt
 }
 
@@ -135,9 +139,7 @@ func (m *move) overtakes(stmt ast.Stmt) bool {
 			return false
 		}
 	}
-	exits := m.Escapes(m.taken...)
-	finishes := slices.ContainsFunc(exits, func(exit ast.Stmt) bool { return !motion.Fails(m.Editor, exit) })
-	if len(exits) == 0 || m.OnlyReads(stmt) && (!finishes || len(m.Escapes(stmt)) == 0) {
+	if len(m.Escapes(m.taken...)) == 0 || m.OnlyReads(stmt) && (!m.finishesEarly() || len(m.Escapes(stmt)) == 0) {
 		return true
 	}
 	// The statement must not run when an earlier check says no, so those checks are made here as well.
@@ -152,24 +154,29 @@ func (m *move) overtakes(stmt ast.Stmt) bool {
 	})
 }
 
+// finishesEarly reports whether the statements taken can decide that there is nothing to write.
+func (m *move) finishesEarly() bool {
+	return slices.ContainsFunc(m.Escapes(m.taken...), func(exit ast.Stmt) bool { return !motion.Fails(m.Editor, exit) })
+}
+
 // newMove finds where code can go, or returns nil. In a transaction that is right after its start.
 func (f fault) newMove(a *motion.Attempt) *move {
 	m := &move{Attempt: a, derived: map[*types.Var]bool{}}
 	write := motion.StepIn(f.site.Root.Decl, f.write)
 	for outer := range a.Ancestors(write) {
-		if lit, ok := outer.(*ast.FuncLit); ok && (edit.Holds(a.Whole, lit) || edit.Holds(a.Body, lit) || !edit.Holds(lit, a.Whole)) {
-			for v := range a.Info.TypeOf(lit).(*types.Signature).Params().Variables() {
-				if motion.IsTransaction(v.Type()) && v.Name() != "_" && v.Name() != "" {
-					if m.handle, m.Attempt = v, a.Within(lit); m.Attempt == nil {
-						return nil
-					}
-					if edit.Holds(a.Body, lit) {
-						m.First = a.First
-					}
-					return m
-				}
-			}
+		lit, ok := outer.(*ast.FuncLit)
+		if !ok || edit.Holds(lit, a.Whole) || motion.Handle(a.Editor, lit) == nil {
+			continue
 		}
+		if m.handle, m.Attempt = motion.Handle(a.Editor, lit), a.Within(lit); edit.Holds(a.Body, lit) && lit != a.Lit {
+			inner := *a
+			inner.Lit, inner.Body = lit, lit.Body
+			m.Attempt = &inner
+		}
+		if m.Attempt == nil {
+			return nil
+		}
+		return m
 	}
 	begin := f.repeat.OwnTx(f.repeat.Failed.Time)
 	if begin == nil || a.Step(begin) == nil && a.Lit != nil && slices.ContainsFunc(a.Lit.Type.Params.List, func(field *ast.Field) bool {

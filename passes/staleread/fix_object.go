@@ -64,23 +64,29 @@ func (f fault) addLoad(a *motion.Attempt) bool {
 	}) || slices.ContainsFunc(a.Free(client), func(v *types.Var) bool { return v != object && m.derived[v] }) {
 		return false
 	}
-	if _, pointer := object.Type().(*types.Pointer); !pointer {
-		if len(m.taken) > 0 {
-			return false
-		}
-		for _, id := range motion.UsesIn(a.Editor, a.Body, object) {
-			if address, ok := a.Parent(id).(*ast.UnaryExpr); ok && address.Op == token.AND {
-				a.Replace(address, id.Name)
-			}
-		}
-	}
+	m.takeAddresses(a.Body)
+	// In a loop, a new err would hide one that outlives the attempt.
+	tok := token.DEFINE
 	if a.Lit == nil && slices.ContainsFunc(a.Free(a.Body), func(v *types.Var) bool { return v.Name() == "err" }) {
-		return false // the new err would hide one that outlives the attempt
+		tok = token.ASSIGN
+	} else {
+		m.declared = append(m.declared, object.Name(), "err")
 	}
-	at := a.Body.Lbrace + 1
-	m.declared = append(m.declared, object.Name(), "err")
-	return m.apply(fmt.Sprintf("%[1]s, err := %[2]s.Get(%[3]s, %[1]s.Name, %[4]s)\nif err != nil {\n%[5]s\n}\n",
-		object.Name(), a.Text(client), a.Text(call.Args[0]), a.Zero(at, get.Params().At(2).Type()), m.failure("err", true)))
+	failure := m.failure("err", true)
+	return failure != "" && m.apply(fmt.Sprintf("%[1]s, err %[2]s %[3]s.Get(%[4]s, %[1]s.Name, %[5]s)\nif err != nil {\n%[6]s\n}\n",
+		object.Name(), tok, a.Text(client), a.Text(call.Args[0]), a.Zero(m.at(), get.Params().At(2).Type()), failure))
+}
+
+// takeAddresses drops the & before an object that was a value, since its reload is a pointer.
+func (m *move) takeAddresses(n ast.Node) {
+	if m.object == nil {
+		return
+	}
+	for _, id := range motion.UsesIn(m.Editor, n, m.object) {
+		if address, ok := m.Parent(id).(*ast.UnaryExpr); ok && address.Op == token.AND {
+			m.Replace(address, id.Name)
+		}
+	}
 }
 
 // isItem reports whether a variable is an element of a list that a loop goes over.
@@ -120,6 +126,35 @@ func (m *move) hasChange(write *ast.CallExpr) bool {
 		}
 	}
 	return changesFirst(m.Attempt, m.object, write)
+}
+
+// takeOver lets the moved load stand in for an equal one at the top of the attempt, whose object then gets parts of the old one.
+func (m *move) takeOver() {
+	first, ok := m.load.(*ast.AssignStmt)
+	second, again := m.Body.List[0].(*ast.AssignStmt)
+	if !ok || !again || second.Tok != token.DEFINE || len(first.Lhs) != 2 || m.Text(first.Rhs[0]) != m.Text(second.Rhs[0]) {
+		return
+	}
+	c, old, fresh := motion.Check(m.Editor, second.Rhs[0]), m.Var(first.Lhs[0]), m.Var(second.Lhs[0])
+	if !c.Stops(m.Editor) || old == nil || fresh == nil {
+		return
+	}
+	// The attempt may use the old object only in "fresh.X = old.X", which has nothing left to do.
+	dropped := c.Statements()
+	for _, id := range motion.UsesIn(m.Editor, m.Body, old) {
+		assign, ok := m.Stmt(id).(*ast.AssignStmt)
+		if !ok || m.Parent(assign) != m.Body || len(assign.Lhs) != 1 || assign.Tok != token.ASSIGN ||
+			m.Text(assign.Lhs[0]) != fresh.Name()+strings.TrimPrefix(m.Text(assign.Rhs[0]), old.Name()) {
+			return
+		}
+		dropped = append(dropped, assign)
+	}
+	for _, id := range m.Uses(fresh) {
+		if !motion.AnyHolds(dropped, id) {
+			m.Replace(id, old.Name())
+		}
+	}
+	m.dropped = dropped
 }
 
 // restamp returns the statements of a second load that only lends its version to the old object.

@@ -1,0 +1,11 @@
+package dedupegap_test
+
+import (
+	"testing"
+
+	"github.com/retryvet/retryvet/internal/ruletest"
+)
+
+func TestRule(t *testing.T) { ruletest.Rule(t, "dedupegap") }
+
+func TestStrict(t *testing.T) { ruletest.Strict(t, "dedupegap") }

@@ -1,0 +1,11 @@
+package sideeffect_test
+
+import (
+	"testing"
+
+	"github.com/retryvet/retryvet/internal/ruletest"
+)
+
+func TestRule(t *testing.T) { ruletest.Rule(t, "sideeffect") }
+
+func TestStrict(t *testing.T) { ruletest.Strict(t, "sideeffect") }

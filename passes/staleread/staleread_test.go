@@ -1,0 +1,11 @@
+package staleread_test
+
+import (
+	"testing"
+
+	"github.com/retryvet/retryvet/internal/ruletest"
+)
+
+func TestRule(t *testing.T) { ruletest.Rule(t, "staleread") }
+
+func TestStrict(t *testing.T) { ruletest.Strict(t, "staleread") }
