@@ -23,8 +23,8 @@ var Verbs = expand(map[string]Action{
 // ObserverWords mark a type or package as one for logs, traces or metrics.
 var ObserverWords = words("log,logs,logger,logging,metric,metrics,tracer,tracing,span,telemetry,recorder,statsd,histogram,gauge")
 
-// ErrorMakers start the names of functions that return an error on purpose.
-var ErrorMakers = words("new,err,error,errorf,newf,wrap,wrapf,with,annotate,annotatef,fail,failf")
+// ErrorWords mark the functions and packages that make errors on purpose.
+var ErrorWords = words("err,errs,errf,error,errorf,errors,xerrors,multierr,multierror,status")
 
 // KeyNames are the endings of the names of idempotency keys, with case and punctuation dropped.
 var KeyNames = []string{
@@ -68,3 +68,6 @@ var DetailWords = words("constraint,table,column,schema")
 
 // StandInWords mark a type as a stand-in, which says nothing of an interface's real implementations.
 var StandInWords = words("mock,fake,stub,noop,nop,dummy")
+
+// ErrorMakers start the names of functions that, in a return statement, make or wrap an error.
+var ErrorMakers = words("new,err,error,errorf,newf,wrap,wrapf,with,annotate,annotatef,fail,failf")

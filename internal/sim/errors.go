@@ -299,11 +299,11 @@ func (m *machine) handleError(e *Event, signature *ir.Type) *Value {
 			return hidden
 		}
 		return nil
-	case !result.Is(ir.Error) && !isMarker(e):
-		return nil
+	case !result.Is(ir.Error) && !isMarker(e) || makes && !given && len(e.Args) > 0 && e.Args[0].Type.Kind == ir.SliceKind:
+		return nil // an aggregate of no errors is nil
 	case e.Does.Has(catalog.Pauses) || !makes && (!given || ContextIn(e.Args) != nil || e.Receiver != nil && !e.Does.Has(catalog.Pure) && e.Node.Kids[0].Is(ir.Dynamic)):
 		return nil
-	case given && len(errs) == 0 && (!makes || !strings.HasPrefix(e.Name, "New") && !strings.HasPrefix(e.Name, "Errorf")):
+	case given && len(errs) == 0 && (!makes || catalog.Verb(e.Name) != "new" && catalog.Verb(e.Name) != "errorf"):
 		return m.null(result, e.Node)
 	case len(errs) == 1 && errs[0].Kind == Unknown && !makes:
 		return errs[0]

@@ -80,7 +80,8 @@ func (m *machine) perform(e *Event, signature *ir.Type) *Value {
 	m.calling, e.Signature = e.Node, signature
 	e.Key = m.callKey(hashText(name))
 	const infallible = catalog.Pure | catalog.Closes | catalog.RollsBack | catalog.Random | catalog.Pauses | catalog.Rewinds | catalog.Defers
-	e.Fallible = (signature.Item(len(signature.Items)-1).Is(ir.Error) || e.Does.Has(catalog.Carries)) && !e.Does.Has(infallible)
+	holdsError := e.Does == 0 && e.Receiver != nil && catalog.ErrorWords.Ends(e.Name)
+	e.Fallible = !holdsError && (signature.Item(len(signature.Items)-1).Is(ir.Error) || e.Does.Has(catalog.Carries)) && !e.Does.Has(infallible)
 	e.Failed = e.Fallible && m.inFocus() && e.Key == m.plan.Fail && (m.plan.Persist || m.round == 1)
 	if e.Does.Has(catalog.Pauses) {
 		e.Kind, e.Duration = Paused, durationArg(e.Args)
@@ -155,7 +156,7 @@ func (m *machine) outcome(e *Event, salt uint64) *Value {
 
 func (m *machine) result(e *Event, outcome *Value, i int, t *ir.Type, err *Value) *Value {
 	switch {
-	case t.Is(ir.Error) && (i == len(e.Results)-1 && (i > 0 || t.Kind == ir.Interface) && (e.Fallible || e.Does != 0)):
+	case t.Is(ir.Error) && i == len(e.Results)-1 && (e.Fallible || e.Does != 0):
 		return err
 	case e.Failed && !m.plan.Status && t.Name == ir.HTTPResponse && e.Does.Has(catalog.HTTP):
 		return m.null(t, e.Node)

@@ -154,7 +154,7 @@ func Compare(first, second *sim.Event) Change {
 			change = Streamed
 		case before != after && fresh(sim.FromRemote|sim.FromFailure):
 			change = max(change, Reloaded)
-		case before != after && v.Known() && t.IsInteger():
+		case before != after && (t.IsInteger() && v.Parent == nil || v == a[i] && onlyCounts(v, first.Time, second.Time)):
 			change = max(change, Counted)
 		case before != after:
 			change = max(change, Varied)
@@ -163,4 +163,11 @@ func Compare(first, second *sim.Event) Change {
 		}
 	}
 	return change
+}
+
+// onlyCounts reports whether an object changed in nothing but numbers and flags between two times.
+func onlyCounts(v *sim.Value, from, to int) bool {
+	return !slices.ContainsFunc(v.Parts(to), func(part sim.Store) bool {
+		return part.Time >= from && part.Key != sim.Whole && !part.Value.Type.IsInteger() && part.Value.Type.Kind != ir.Bool
+	})
 }

@@ -61,9 +61,13 @@ func (x *Index) describe(ref *ir.Node) *Callee {
 	default:
 		c.Func, c.Does = fn, Guess(c.Method, ref.Type, catalog.IsStandard(c.Package))
 	}
-	if results := ref.Type.Items; len(results) == 1 && results[0].Is(ir.Error) &&
-		(catalog.ErrorMakers[catalog.Verb(c.Method)] && c.Method != "Err" && (len(ref.Kids) == 0 || c.Method != "Error") || results[0].Kind != ir.Interface && len(ref.Kids) == 0) {
-		c.MakesError, c.Does = true, catalog.Pure
+	if results := ref.Type.Items; len(results) == 1 && results[0].Is(ir.Error) && c.Driver == nil && !c.Func.Is(ir.HigherOrder) && (c.Func == nil || !c.Func.Does.Has(catalog.Remote)) {
+		switch named, isMethod := catalog.ErrorWords.Ends(c.Method) && !strings.HasSuffix(c.Method, "Status") || catalog.Verb(c.Method) == "err", len(ref.Kids) > 0; {
+		case !isMethod && (named || results[0].Kind != ir.Interface || catalog.ErrorWords.Ends(c.Package)), isMethod && c.Method == "Errorf":
+			c.MakesError, c.Does = true, catalog.Pure
+		case isMethod && named && !c.Listed && !listed:
+			c.Does = 0 // it hands over an error from earlier
+		}
 	}
 	return c
 }
