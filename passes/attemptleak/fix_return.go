@@ -7,6 +7,7 @@ import (
 
 	"github.com/retryvet/retryvet/internal/edit"
 	"github.com/retryvet/retryvet/internal/sim"
+	"github.com/retryvet/retryvet/internal/siteedit"
 )
 
 // releaseOnFailure releases the resource in a function that the attempt calls, and that drops it at a return.
@@ -19,14 +20,26 @@ func (h holder) releaseOnFailure(drop *ast.ReturnStmt) bool {
 		return h.Attempt(h.deferRelease) || h.releaseAtReturns(drop)
 	}
 	// The variable is the root's, which may still read what the last attempt left in it.
-	retry, ok := h.Repeated()
-	if !ok || retry.Body != fn.Body {
+	retry, ok := h.retryOf(fn.Body)
+	if !ok {
 		return false
 	}
 	handler := retry.OnFailure()
 	unread := handler != nil && !h.needs(handler) && !h.leavesWith(handler) &&
 		!slices.ContainsFunc(h.Uses(h.v), func(id *ast.Ident) bool { return id.Pos() < retry.End.End() && !edit.Holds(fn.Body, id) })
 	return unread && h.Attempt(func() bool { return h.releaseAtReturns(drop) }) || h.releaseBeforeReopening(retry.Start)
+}
+
+// retryOf returns the retry that repeats a callback's body, which is in the root or beside the loop.
+func (h holder) retryOf(body *ast.BlockStmt) (siteedit.Repeated, bool) {
+	fromRoot := h.Retry
+	fromRoot.Site = h.site
+	for _, view := range []siteedit.Retry{fromRoot, h.Retry} {
+		if retry, ok := view.Repeated(); ok && retry.Body == body {
+			return retry, true
+		}
+	}
+	return siteedit.Repeated{}, false
 }
 
 // deferRelease defers the release straight after the opening, in a function that shows that
@@ -134,7 +147,7 @@ func (h holder) releaseInNextAttempt(drop *ast.ReturnStmt) bool {
 		return false
 	}
 	if _, passed := h.Parent(callback).(*ast.CallExpr); !passed {
-		if retry, ok := h.Repeated(); !ok || retry.Body != callback.Body {
+		if _, ok := h.retryOf(callback.Body); !ok {
 			return false
 		}
 	}

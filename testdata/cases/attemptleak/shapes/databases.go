@@ -43,6 +43,27 @@ func InCallback(ctx context.Context, pool *pgxpool.Pool, policy backoff.BackOff)
 	}, policy)
 }
 
+func persist(step func() error) (err error) {
+	for range 5 {
+		if err = step(); err == nil {
+			return nil
+		}
+		time.Sleep(time.Second)
+	}
+	return err
+}
+
+func ThroughHelper(dsn string) (*sql.DB, error) {
+	var db *sql.DB
+	err := persist(func() (err error) {
+		if db, err = sql.Open("pgx", dsn); err != nil { // want "^attemptleak: "
+			return err
+		}
+		return db.Ping()
+	})
+	return db, err
+}
+
 func Connect(ctx context.Context, dsn string) (*pgx.Conn, error) {
 	var conn *pgx.Conn
 	var err error
