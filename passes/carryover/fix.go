@@ -30,7 +30,8 @@ func (f fault) fix(e *edit.Editor) bool {
 	}
 	var resets strings.Builder
 	for _, place := range places {
-		text := reset(a, place, start.Lbrace+1)
+		// A field that is set on one branch of an object prepared above is often just scratch space.
+		text := reset(a, place, start.Lbrace+1, f.accumulates || a.Var(place) != nil)
 		if text == "" {
 			return false
 		}

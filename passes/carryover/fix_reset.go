@@ -13,7 +13,7 @@ import (
 )
 
 // reset returns a statement that gives a place the value that it had before the retry, or "".
-func reset(a *motion.Attempt, place ast.Expr, at token.Pos) string {
+func reset(a *motion.Attempt, place ast.Expr, at token.Pos, mayCopy bool) string {
 	v := motion.Root(a.Editor, place)
 	if !a.SameAt(place, at) {
 		return ""
@@ -22,6 +22,9 @@ func reset(a *motion.Attempt, place ast.Expr, at token.Pos) string {
 		if text := redeclared(a, v, place, at); text != "" {
 			return text
 		}
+	}
+	if !mayCopy {
+		return ""
 	}
 	return restored(a, place)
 }
