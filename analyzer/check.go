@@ -123,7 +123,7 @@ func (c *checker) check(s *site.Site) []found {
 	collect := func(r *rule.Rule, findings []rule.Finding, advice bool) {
 		for _, f := range findings {
 			if !slices.ContainsFunc(all, func(other found) bool {
-				return f.Cause != nil && other.Cause == f.Cause || advice && !other.advice && other.rule == r || slices.Contains(supersedes[other.rule], r) && !advice
+				return f.Cause != nil && other.Cause == f.Cause && (other.rule == r || advice) || advice && !other.advice && other.rule == r || slices.Contains(supersedes[other.rule], r) && !advice
 			}) {
 				all = append(all, found{Finding: f, rule: r, advice: advice, root: s.Root})
 			}

@@ -46,8 +46,9 @@ var all = []*rule.Rule{
 
 // supersedes lists, for a rule, those whose findings on the same site would only be symptoms of its own.
 var supersedes = map[*rule.Rule][]*rule.Rule{
-	insidetx.Rule:  {staleread.Rule, permanenterr.Rule, ambiguous.Rule, backoff.Rule},
-	unbounded.Rule: {ignoredcancel.Rule, budget.Rule},
+	insidetx.Rule:   {staleread.Rule, permanenterr.Rule, ambiguous.Rule, backoff.Rule},
+	sideeffect.Rule: {ambiguous.Rule},
+	unbounded.Rule:  {ignoredcancel.Rule, budget.Rule},
 }
 
 // Rules describes every rule.

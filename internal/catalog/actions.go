@@ -124,6 +124,10 @@ var Calls = expand(map[string]Action{
 
 	"database/sql:Open": dial,
 	"github.com/jmoiron/sqlx:Open,Connect,ConnectContext":                  dial,
+	"database/sql.DB:QueryRow,QueryRowContext":                             read | Carries,
+	"database/sql.Conn:QueryRowContext":                                    read | Carries,
+	"database/sql.Tx:QueryRow,QueryRowContext":                             read | Carries,
+	"database/sql.Stmt:QueryRow,QueryRowContext":                           read | Carries,
 	"database/sql.DB:Conn":                                                 dial,
 	"database/sql.DB:Query,QueryContext":                                   read | Opens,
 	"database/sql.Conn:QueryContext":                                       read | Opens,
@@ -174,6 +178,7 @@ var Calls = expand(map[string]Action{
 
 	"github.com/googleapis/gax-go:Sleep":                                            Pauses,
 	"github.com/grafana/dskit/backoff.Backoff:Wait":                                 Pauses,
+	"github.com/grafana/dskit/backoff.Backoff:Ongoing":                              0, // opaque, as its count advances in Wait
 	"github.com/jpillora/backoff.Backoff:Duration":                                  Random,
 	"k8s.io/apimachinery/pkg/util/wait:Jitter":                                      Random,
 	"k8s.io/apimachinery/pkg/util/uuid:NewUUID":                                     Random,

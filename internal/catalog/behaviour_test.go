@@ -21,9 +21,6 @@ var unread = map[string]string{
 	"Gax.Timeout":              "pauses",
 	"Gax.ZeroTimeout":          "pauses",
 	"Gax.OwnRetryer":           "attempts and pauses",
-	"Jpillora.ZeroValue":       "pauses",
-	"Jpillora.Fields":          "pauses",
-	"Jpillora.MaxIsNoCap":      "pauses",
 }
 
 // run and observation are written by the test in testdata/libraries. Times are in seconds.

@@ -186,6 +186,8 @@ var Policies = expand(map[string][]Setting{
 	builder("WithRandomDelay"):             {unknown(Delay), jittered},
 	builder("WithJitter,WithJitterFactor"): {arg(Jitter, 0)},
 
+	dskit + ":New": {arg(Context, 0), arg(Inner, 1), fixed(Factor, 2), jittered},
+
 	crdb + ":WithMaxRetries":  {retries(1).atZero(ZeroLiftsLessOnce)},
 	crdb + ":WithNoRetries":   {fixed(Attempts, 1)},
 	crdb + ":WithRetryPolicy": {arg(Inner, 1)},
@@ -211,6 +213,11 @@ var PolicyFields = map[string]map[string]Setting{
 	RetryableHTTP + ".Client": {
 		"RetryMax": retries(0), "RetryWaitMin": arg(Delay, 0), "RetryWaitMax": arg(MaxDelay, 0),
 		"CheckRetry": arg(Classifier, 0), "Backoff": otherCurve,
+	},
+	dskit + ".Config": {"MinBackoff": arg(Delay, 0), "MaxBackoff": arg(MaxDelay, 0), "MaxRetries": limit(Attempts)},
+	jpillora + ".Backoff": {
+		"Min": arg(Delay, 0).atZero(ZeroKeeps), "Max": arg(MaxDelay, 0).atZero(ZeroKeeps),
+		"Factor": arg(Factor, 0).atZero(ZeroKeeps), "Jitter": arg(Jitter, 0),
 	},
 	retrier + ".Retrier":              {"Jitter": arg(Jitter, 0)}, // through SetJitter
 	crdb + ".LimitBackoffRetryPolicy": {"RetryLimit": retries(0).atZero(ZeroLiftsLessOnce), "Delay": arg(Delay, 0)},
@@ -242,6 +249,8 @@ var PolicyTypes = expand(map[string]bool{
 	Sethvargo + ":Backoff,BackoffFunc":                true,
 	Wait + ":Backoff":                                 true,
 	RetryableHTTP + ":Client":                         true,
+	dskit + ":Backoff":                                true,
+	jpillora + ":Backoff":                             true,
 	retrier + ":Retrier":                              true,
 	gax + ":CallOption":                               true,
 	failsafe + ":Executor,Policy":                     true,

@@ -27,7 +27,7 @@ func keys[V any](table map[string]V) []string { return slices.Sorted(maps.Keys(t
 
 // TestTablesNameRealDeclarations checks the catalog against the source of the libraries.
 func TestTablesNameRealDeclarations(t *testing.T) {
-	functions := slices.Concat(keys(catalog.Drivers), keys(catalog.Policies), keys(catalog.Markers), keys(catalog.Calls))
+	functions := slices.Concat(keys(catalog.Drivers), keys(catalog.Policies), keys(catalog.Markers), keys(catalog.Pacers), keys(catalog.Calls))
 	typeNames := slices.Concat(keys(catalog.PolicyFields), keys(catalog.PolicyTypes), keys(catalog.TransactionTypes), keys(catalog.CarrierTypes))
 	real := loadDeclarations(t, slices.Concat(functions, typeNames))
 	mustFind := func(name string, otherNames ...string) (objects []types.Object) {

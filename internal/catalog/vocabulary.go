@@ -16,8 +16,9 @@ var Verbs = expand(map[string]Action{
 	":log,logf,debug,debugf,info,infof,warn,warnf,warning,warningf,trace,tracef,print,printf,println,observe,record,inc": Observes,
 	":fatal,fatalf,fatalln,panic,panicf,panicln,exitf":                                                                   Exits,
 	":on,after,defer,register,subscribe":                                                                                 Defers,
-	":clone,deep,copy":                                                                                                   Copies,
-	":for,each,range,walk,iterate,visit":                                                                                 Iterates,
+	":marshal,unmarshal,parse,validate,format,convert,compile,encode,serialize,deserialize":                              Pure,
+	":clone,deep,copy":                   Copies,
+	":for,each,range,walk,iterate,visit": Iterates,
 })
 
 // ObserverWords mark a type or package as one for logs, traces or metrics.
@@ -71,3 +72,6 @@ var StandInWords = words("mock,fake,stub,noop,nop,dummy")
 
 // ErrorMakers start the names of functions that, in a return statement, make or wrap an error.
 var ErrorMakers = words("new,err,error,errorf,newf,wrap,wrapf,with,annotate,annotatef,fail,failf")
+
+// EndlessWords in a helper's name show that its callers ask for a retry without end.
+var EndlessWords = words("forever,until,infinite,infinitely,indefinitely,endless,endlessly")

@@ -96,9 +96,8 @@ func (m *machine) try(callee *Value, args []*Value, n *ir.Node) *Value {
 // apply calls a function value. The node is a Call, or the call of a driver or helper that makes it.
 func (m *machine) apply(callee *Value, args []*Value, n *ir.Node) *Value {
 	f := callee.function
-	if f != nil && f.supplied && m.inFocus() && m.frame.Func != m.plan.Target.Root {
-		m.trace.Supplied = true
-	}
+	supplied := f != nil && f.supplied && m.inFocus() && m.frame.Func != m.plan.Target.Root
+	m.trace.Supplied = m.trace.Supplied || supplied
 	switch {
 	case f == nil:
 		return m.callUnknown(callee, args, n)
@@ -109,9 +108,12 @@ func (m *machine) apply(callee *Value, args []*Value, n *ir.Node) *Value {
 	}
 	receiver, described := f.receiver, m.index.Callee(f.ref)
 	if f.ref.Is(ir.Dynamic) && !described.Listed {
+		// An object that the root made, and whose method the retry calls, is as good as a callback.
+		supplied = supplied || m.inFocus() && m.frame.Func != m.plan.Target.Root && 0 < receiver.Born && receiver.Born < m.trace.Begin && receiver.Kind == Object
 		described, receiver = m.dispatch(described, receiver, f.ref)
 	}
-	e := &Event{Kind: Called, Node: n, Callee: described, Name: described.Method, Does: described.Does, Receiver: receiver, Args: args}
+	m.trace.Supplied = m.trace.Supplied || supplied
+	e := &Event{Kind: Called, Supplied: supplied, Node: n, Callee: described, Name: described.Method, Does: described.Does, Receiver: receiver, Args: args}
 	if result := m.intrinsic(e, callee.Type); result != nil {
 		return result
 	}
@@ -120,7 +122,10 @@ func (m *machine) apply(callee *Value, args []*Value, n *ir.Node) *Value {
 	}
 	if fn := described.Func; fn != nil && !fn.Is(ir.Abstract) {
 		if m.follows(fn, e) {
-			return m.enter(&function{lit: fn.Lit, in: fn}, e.Inputs(), n)
+			if e.Does.Has(catalog.Rewinds) && receiver != nil {
+				m.record(&Event{Kind: Called, Node: n, Callee: described, Name: e.Name, Does: catalog.Rewinds, Receiver: receiver})
+			}
+			return m.enter(&function{lit: fn.Lit, in: fn, supplied: supplied}, e.Inputs(), n)
 		}
 		e.Does = digest(described)
 	}
@@ -150,9 +155,6 @@ func (m *machine) dispatch(abstract *summary.Callee, receiver *Value, ref *ir.No
 	if t := receiver.Type; t.Kind != ir.Interface && t.Name != "" {
 		name := t.Name + "." + abstract.Method
 		if _, listed := catalog.Find(catalog.Calls, name); listed || m.index.Func(name) != nil {
-			if m.inFocus() && receiver.Born < m.trace.Begin && receiver.Born > 0 && m.frame.Func != m.plan.Target.Root {
-				m.trace.Supplied = true
-			}
 			return named(name), receiver
 		}
 		for _, part := range receiver.Parts(latest) {

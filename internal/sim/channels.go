@@ -91,7 +91,7 @@ func (m *machine) selectCase(n *ir.Node) *ir.Node {
 }
 
 func (m *machine) rank(c *ir.Node, channel *Value) int {
-	rank := 1
+	var rank int
 	switch operation := c.Kids[0]; {
 	case m.seeking() && m.plan.Target.Path[c]:
 		return 100

@@ -234,7 +234,7 @@ func codeTest(op token.Token, x, y *Value) *Test {
 	switch text, isText := y.Text(); {
 	case y.Kind == Nil || catalog.DetailWords.In(x.Key):
 		return &Test{Kind: Aside}
-	case isText && op == token.EQL && text != "":
+	case isText && op == token.EQL:
 		return &Test{Kind: HasCode, Name: text, Against: y}
 	case y.Known() && y.Type.Name == catalog.GRPCCode:
 		return &Test{Kind: HasGRPCCode, Op: op, Number: y.Int, Against: y}

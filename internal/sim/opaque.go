@@ -26,7 +26,8 @@ func (m *machine) callUnknown(callee *Value, args []*Value, n *ir.Node) *Value {
 		}
 	} else if e.Callback = callee.Born == 0 && callee.Parent == nil && callee.Str == ""; e.Callback {
 		e.Does &= catalog.Remote | catalog.Pauses | catalog.Rewinds // a parameter's name says little
-		m.trace.Supplied = m.trace.Supplied || m.inFocus() && m.frame.Func != m.plan.Target.Root
+		e.Supplied = m.inFocus() && m.frame.Func != m.plan.Target.Root
+		m.trace.Supplied = m.trace.Supplied || e.Supplied
 	}
 	return m.callOpaque(e, signature)
 }
@@ -100,10 +101,10 @@ func (m *machine) perform(e *Event, signature *ir.Type) *Value {
 	}
 	outcome := m.outcome(e, hashText(name))
 	if !e.Failed {
+		m.fill(e, outcome)
 		if fromCallback := m.runCallbacks(e, outcome); fromCallback != nil {
 			err = fromCallback
 		}
-		m.fill(e, outcome)
 	}
 	if e.Does.Has(catalog.Carries) {
 		e.carried = err
@@ -145,7 +146,7 @@ func (m *machine) outcome(e *Event, salt uint64) *Value {
 		v.ID, v.Taint, v.shape = unique, v.Taint|FromRandom, salt
 	case does.Has(catalog.Clock):
 		v.ID, v.Taint, v.shape = unique, v.Taint|FromClock, salt
-	case !does.Has(catalog.Pure) && !(v.Taint.Has(FromFailure) && len(e.Inputs()) == 1):
+	case !does.Has(catalog.Pure) && (!v.Taint.Has(FromFailure) || len(e.Inputs()) != 1):
 		v.ID, v.Taint = unique, v.Taint|FromOpaque
 	}
 	if e.Does.Has(catalog.Streams) && !e.Failed && e.Receiver != nil && e.Receiver.Born < m.trace.Begin {
@@ -168,7 +169,7 @@ func (m *machine) result(e *Event, outcome *Value, i int, t *ir.Type, err *Value
 	switch {
 	case t.Kind == ir.Bool && v.Taint.Has(FromFailure):
 		v.test = &condition{point: m.point(e.Node), test: predicateTest(e)}
-	case t.IsScalar() || t.Is(ir.Error):
+	case t.IsScalar() || t.Is(ir.Error) || t.Kind == ir.SliceKind:
 	case e.Does.Has(catalog.Begins) && (t.Is(ir.Tx) || e.Does.Has(catalog.Carries)):
 		v.Tx = &Tx{ID: v.ID, Born: e.Time, Begin: e, Handle: v, Outer: e.Tx}
 	case !e.Fallible && !e.Does.Has(catalog.Loads) || e.Does.Has(catalog.Carries) || catalog.Verb(e.Name) == "prepare":
@@ -274,7 +275,7 @@ func (m *machine) fill(e *Event, outcome *Value) {
 		case arg.Kind == Reference:
 		case !arg.Type.Is(ir.Versioned) && !m.passedByPointer(e, arg) || arg.Type.Is(ir.Policy|ir.Tx|ir.Context|ir.Reader|ir.Error):
 			continue
-		case loads && (filled || len(e.Node.Type.Results()) > 1) || !loads && (arg.Kind != Object || e.IsOperation()):
+		case loads && (filled || len(e.Node.Type.Results()) > 1 && !e.Node.Type.Item(0).IsScalar()) || !loads && (arg.Kind != Object || e.IsOperation()):
 			continue
 		}
 		filled = true
@@ -298,8 +299,8 @@ func (m *machine) passedByPointer(e *Event, arg *Value) bool {
 
 // flatten spreads the lists among a call's arguments.
 func flatten(args []*Value) []*Value {
-	if n := len(args); n > 0 && args[n-1].Kind == List {
-		return slices.Concat(args[:n-1], args[n-1].Items)
+	if i := slices.IndexFunc(args, func(arg *Value) bool { return arg.Kind == List }); i >= 0 {
+		return slices.Concat(args[:i], args[i].Items, flatten(args[i+1:]))
 	}
 	return args
 }

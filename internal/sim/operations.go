@@ -31,6 +31,9 @@ func (m *machine) classify(e *Event, signature *ir.Type) {
 	if signature.Item(0).Kind == ir.Chan && ContextIn(e.Args) != nil && e.Callee != nil && !e.Callee.Listed {
 		e.Does |= catalog.Remote // its failures come on the channel
 	}
+	if e.Does == catalog.Pure && ContextIn(e.Args) != nil && signature.Item(len(signature.Items)-1).Is(ir.Error) && (e.Callee == nil || !e.Callee.Listed) {
+		e.Does = catalog.Remote // whatever its name, what takes a context asks someone else
+	}
 	e.Tx = transactionOf(e)
 	switch verb := catalog.Verb(e.Name); {
 	case e.Callee != nil && e.Callee.Listed && e.Does.Has(catalog.Idempotent|catalog.Sends):

@@ -39,13 +39,27 @@ func policyOf(e *Event, driver *catalog.Driver) *Policy {
 			break
 		}
 	}
-	if ctx := &p[catalog.Context]; ctx.Source != nil {
-		ctx.Set = LifeOf(ctx.Source).Ends()
-	}
+	p.settleContext()
 	if elapsed := p[catalog.Elapsed]; elapsed.Known && elapsed.Number <= 0 { // the time is up after the first attempt
 		p[catalog.Attempts] = Knob{Set: true, Known: true, Number: 1}
 	}
 	return p
+}
+
+// PolicyOfPacer reads the settings behind a call of a pacer.
+func PolicyOfPacer(e *Event, pacer catalog.Pacer) *Policy {
+	p := new(Policy)
+	p.apply(pacer.Settings, nil, 0)
+	p.read(e.Receiver, 0)
+	p.settleContext()
+	return p
+}
+
+// settleContext keeps the context only if it can end.
+func (p *Policy) settleContext() {
+	if ctx := &p[catalog.Context]; ctx.Source != nil {
+		ctx.Set = LifeOf(ctx.Source).Ends()
+	}
 }
 
 // readRequest applies the client behind a standard one, and the context of the request.

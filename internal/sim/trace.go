@@ -150,6 +150,8 @@ type Event struct {
 	Key uint64
 	// Fallible calls can be made to fail, and Failed ones were.
 	Fallible, Failed bool
+	// Supplied is a call, by a helper, of a function that came from the root.
+	Supplied bool
 	// Implicit is a step that a library takes inside the call.
 	Implicit bool
 	// Callback is a call of a function that the root was given.

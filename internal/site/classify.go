@@ -33,14 +33,14 @@ func (s *Site) classify() Kind {
 }
 
 func (s *Site) kindOf(r *Repeat) Kind {
-	if r.Again == nil || r.Only(catalog.Interrupted|catalog.EndOfInput) {
+	if r.Again == nil || !r.noticed() || r.Only(catalog.Interrupted|catalog.EndOfInput) {
 		return Other
 	}
 	paused := r.Pause() != nil
 	if r.Failed.Does.Has(catalog.Streams) && r.Again.Receiver != nil && r.Again.Receiver.Born < r.Begin && (!paused || !r.Failed.IsOperation()) {
 		return Other
 	}
-	leaves, polls, advances := false, false, false
+	leaves, polls, advances := r.Made == nil && len(s.Successes) == 0 && r.Left() && !r.Crashed, false, false
 	for _, success := range s.Successes {
 		first := find(success, r.Failed.Key, 1)
 		switch second := find(success, r.Failed.Key, 2); {
@@ -63,11 +63,13 @@ func (s *Site) kindOf(r *Repeat) Kind {
 	switch {
 	case !leaves || change == Streamed:
 		return Other
-	case polls && !r.Failed.Callback && !yields(r.Failed, ir.Bool) && r.Made == nil:
+	case polls && (s.InRoot() || !s.Supplied) && !r.Failed.Callback && !yields(r.Failed, ir.Bool) && r.Made == nil:
 		if r.Failed.Does.Has(catalog.Streams) {
 			return Other
 		}
 		return Poll
+	case change == Reloaded && slices.ContainsFunc(r.Again.Args, func(arg *sim.Value) bool { return arg.Type.Kind == ir.SliceKind && arg.Taint.Has(sim.FromFailure) }):
+		return Varying // it goes on from where the failure left it
 	case change == Same || change == Reloaded && !advances:
 		return Retry
 	case advances:
@@ -106,7 +108,8 @@ func find(trace *sim.Trace, key uint64, round int) *sim.Event {
 // its attempts or pauses between them, and never goes round after a success either.
 func (s *Site) meantToRepeat() bool {
 	loop := s.Loop.Node
-	return s.InRoot() && (loop.Op == ir.Loop || loop.Op == ir.Range) && !loop.Is(ir.Goto) &&
+	counts := loop.Op == ir.Range || loop.Op == ir.Loop && (loop.Kids[1].Op == ir.Assign || loop.Kids[0].Op == ir.Const)
+	return s.InRoot() && counts && !loop.Is(ir.Goto) &&
 		!slices.ContainsFunc(s.Successes, func(t *sim.Trace) bool { return !leftAtOnce(t) })
 }
 

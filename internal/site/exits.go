@@ -16,6 +16,9 @@ import (
 func (s *Site) findExits(p *Policy) {
 	search := newSearch(s.finder.index, p.Trace.Plan, maxFailureRuns)
 	search.queue, search.lookAhead = nil, 3
+	if p.Attempts != report.Unlimited {
+		search.runs /= 4 // it ends anyway
+	}
 	// counting holds the conditions on a number that differs from round to round.
 	counting := map[*ir.Node]bool{}
 	for trace := p.Trace; trace != nil; trace = search.next() {
@@ -53,8 +56,15 @@ func (s *Site) findExits(p *Policy) {
 		})
 	}
 	// With ways left untried, one of them may be a way out.
-	p.Watchful = p.Watchful || len(search.queue) > 0
+	p.Watchful = p.Watchful || len(search.queue) > 0 && p.Attempts == report.Unlimited
 	s.findFailingExits(p)
+	if loop := s.Loop.Node; loop.Op == ir.Loop && p.Stuck == nil && p.Attempts == report.Unlimited && !p.Timed && !p.Cancellable {
+		// What a callee draws for the loop's condition may run out, though its default values never do.
+		draws := func(n *ir.Node) bool {
+			return n.Op == ir.Call && !n.Type.Fallible() && !n.Kids[len(n.Kids)-1].Type.Is(ir.Error)
+		}
+		p.Watchful = p.Watchful || loop.Kids[0].Op != ir.Const && (loop.Kids[0].Contains(draws) || loop.Kids[1].Contains(draws))
+	}
 }
 
 // addExit notes a condition whose other outcome ended the retry.
@@ -64,7 +74,7 @@ func (p *Policy) addExit(b *sim.Branch, counts bool, trace *sim.Trace) {
 		p.Timed, p.Elapsed, p.Exhausted = true, timeLimit(b), cmp.Or(p.Exhausted, trace)
 	case taint.Has(sim.FromSignal):
 		p.Cancellable = true
-	case counts && !taint.Has(sim.FromRemote|sim.FromOpaque):
+	case counts && (!taint.Has(sim.FromRemote|sim.FromOpaque) || b.X.Known() || b.Y.Known() && b.Y.Born > 0):
 		p.Attempts, p.Exhausted = report.Unknown, cmp.Or(p.Exhausted, trace)
 	case taint.Has(sim.FromOpaque|sim.FromRemote|sim.FromShared) && (b.Y == nil || b.Y.Kind != sim.Nil || b.X.Type.Is(ir.Error)):
 		p.Watchful = true

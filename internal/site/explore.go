@@ -10,8 +10,9 @@ import (
 
 // Limits on the exploration of one site.
 const (
-	maxSuccessRuns    = 24
+	maxSuccessRuns    = 40
 	maxFailureRuns    = 40
+	fewRuns           = 5
 	maxFailingCalls   = 24
 	leastFailingCalls = 3
 	maxAlternatives   = 8
@@ -73,7 +74,11 @@ func (s *Site) exploreAll() (steps int) {
 
 func (s *Site) exploreFrom(plan sim.Plan) (steps int) {
 	var failures []failure
+	effects := map[*ir.Node]bool{}
 	successes := newSearch(s.finder.index, plan, maxSuccessRuns)
+	if successes.root = s.Root; !s.InRoot() || s.Loop.Driver != nil {
+		successes.steps = -maxSearchSteps // a callback is where most of the faults are
+	}
 	for trace := successes.next(); trace != nil; trace = successes.next() {
 		if trace.Begin == 0 {
 			continue
@@ -91,13 +96,18 @@ func (s *Site) exploreFrom(plan sim.Plan) (steps int) {
 				failures = append(failures, failure{e, trace.Plan})
 			}
 		}
+		// An effect on a side path shows only if something fails after it on that path.
+		if last := lastFallible(trace); last != nil && trace.Failed == nil && s.showsNewEffect(trace, last, effects) && len(failures) < maxFailingCalls &&
+			!slices.ContainsFunc(failures, func(f failure) bool { return f.call == last }) {
+			failures = append(failures, failure{last, trace.Plan})
+		}
 		successes.branch(trace, attempt, func(e *sim.Event) bool {
 			isLoopTest := e.Branch.Statement == trace.Loops[0].Node && !e.Branch.Value.Taint.Has(sim.FromRemote)
 			return e.Round <= 1 && notSignal(e) && !isLoopTest
 		})
 	}
-	steps = successes.steps
-	if s.Loop.Driver == nil && !slices.ContainsFunc(s.Successes, leftAtOnce) {
+	steps = max(0, successes.steps)
+	if s.Loop.Driver == nil && len(s.Successes) > 0 && !slices.ContainsFunc(s.Successes, leftAtOnce) {
 		return steps // a worker, a stream or a batch
 	}
 	slices.SortStableFunc(failures, func(a, b failure) int { return a.rank() - b.rank() })
@@ -106,25 +116,54 @@ func (s *Site) exploreFrom(plan sim.Plan) (steps int) {
 			break
 		}
 		f.plan.Fail, f.plan.Rounds = f.call.Key, 3
-		// The first calls show the classifier; the rest mostly share it.
-		runs := maxFailureRuns
-		if steps > maxSiteSteps || i > leastFailingCalls {
-			runs /= 5
-		}
-		steps += s.fail(f.plan, runs)
+		steps += s.fail(f)
 		if f.call.Does.Has(catalog.HTTP) || len(f.call.Results) > 0 && f.call.Results[0].Type.Name == ir.HTTPResponse {
 			f.plan.Status = true
-			steps += s.fail(f.plan, runs)
+			steps += s.fail(f)
 		}
 	}
 	return steps
 }
 
+func lastFallible(trace *sim.Trace) *sim.Event {
+	for _, e := range slices.Backward(trace.Events) {
+		if e.Round == 1 && e.Fallible && e.IsOperation() {
+			return e
+		}
+	}
+	return nil
+}
+
+// showsNewEffect reports whether a run, before the given call, has an effect or a store that no earlier run had.
+func (s *Site) showsNewEffect(trace *sim.Trace, before *sim.Event, seen map[*ir.Node]bool) (found bool) {
+	for _, e := range Between(trace, trace.Begin, before.Time) {
+		if !seen[e.Node] && (e.Kind == sim.Sent || e.Kind == sim.Spawned || e.Does.Has(catalog.Sends) || e.Kind == sim.Stored && e.Frame.Func == s.Root && !e.Node.Type.Is(ir.Error)) {
+			seen[e.Node], found = true, true
+		}
+	}
+	return found
+}
+
 func leftAtOnce(trace *sim.Trace) bool { return trace.Left() && trace.Rounds <= 1 && !trace.Crashed }
 
 // fail explores the ways that one failure can take.
-func (s *Site) fail(plan sim.Plan, runs int) (steps int) {
-	search := newSearch(s.finder.index, plan, runs)
+//
+// Most calls share one classifier, so once a failure has gone round, the others are
+// tried with the same answers and only a few runs of their own.
+func (s *Site) fail(f failure) (steps int) {
+	search := newSearch(s.finder.index, f.plan, maxFailureRuns)
+	if known := s.waysRound(f); len(known) > 0 {
+		if !f.call.Does.Has(catalog.Saves | catalog.Sends | catalog.Commits | catalog.HTTP) {
+			known = known[:1]
+		}
+		search.runs = len(known) + fewRuns
+		for _, choices := range known {
+			plan := f.plan
+			plan.Choices = slices.Concat(plan.Choices, choices)
+			search.queue = append(search.queue, variation{plan: plan})
+			search.seen[choices[len(choices)-1]] = true
+		}
+	}
 	for trace := search.next(); trace != nil; trace = search.next() {
 		if trace.Failed == nil {
 			continue
@@ -138,6 +177,22 @@ func (s *Site) fail(plan sim.Plan, runs int) (steps int) {
 		})
 	}
 	return search.steps
+}
+
+// waysRound returns the answers by which the first call that went round did so.
+func (s *Site) waysRound(f failure) (ways [][]sim.Choice) {
+	var first *Repeat
+	for _, r := range s.Repeats {
+		if r.Made != nil || r.Plan.Status != f.plan.Status || first != nil && r.Failed.Key != first.Failed.Key {
+			continue
+		}
+		first = r
+		late := slices.DeleteFunc(slices.Clone(r.Plan.Choices), func(c sim.Choice) bool { return !c.Late })
+		if len(late) > 0 && len(ways) < maxFailureRuns/3 {
+			ways = append(ways, late)
+		}
+	}
+	return ways
 }
 
 // file adds a run with a failure to the repeats or the stops.
@@ -181,20 +236,29 @@ func (s *Site) alternatives(trace *sim.Trace, plan sim.Plan) []sim.Plan {
 }
 
 // maxVariations bounds the second attempts that are tried after one failure.
-const maxVariations = 16
+const maxVariations = 10
 
-// Variations returns runs like r whose second attempt takes another way than its first.
-func (s *Site) Variations(r *Repeat) []*Repeat {
+// Variations returns runs like r whose second attempt takes another way than the first
+// did before the given time, at a condition on what it reads.
+func (s *Site) Variations(r *Repeat, before int) []*Repeat {
 	var repeats []*Repeat
 	search := newSearch(s.finder.index, r.Plan, maxVariations)
-	search.queue = nil
+	search.queue, search.root = nil, s.Root
+	earlier := map[uint64]bool{}
+	for _, e := range Between(r.Trace, r.Begin, before) {
+		if e.Branch != nil {
+			earlier[e.Branch.Point] = true
+		}
+	}
 	for trace := r.Trace; trace != nil; trace = search.next() {
 		if repeat := newRepeat(trace); repeat != nil {
 			if trace != r.Trace {
 				repeats = append(repeats, repeat)
 			}
-			search.branch(trace, trace.Events, func(e *sim.Event) bool {
-				return e.Round == 2 && e.Branch.Late && e.Branch.Value.Taint.Has(sim.FromRemote) && e.Branch.Test == nil
+			nearestFirst := slices.Clone(trace.Events)
+			slices.Reverse(nearestFirst)
+			search.branch(trace, nearestFirst, func(e *sim.Event) bool {
+				return e.Round == 2 && earlier[e.Branch.Point] && e.Branch.Late && e.Branch.Value.Taint.Has(sim.FromRemote) && e.Branch.Test == nil
 			})
 		}
 	}

@@ -45,7 +45,7 @@ const (
 	persistentRounds = 70
 	// hugeCount is a cap that stands for none.
 	hugeCount   = 1e9
-	maxPolicies = 6
+	maxPolicies = 4
 )
 
 // Policies returns the policies of the site's distinct failures, and of the other ways to set it up.
@@ -59,12 +59,12 @@ func (s *Site) Policies() []*Policy {
 	}
 	seen := map[uint64]bool{}
 	for _, r := range s.Repeats {
-		if way := s.wayOf(r); r.Again != nil && !seen[way] && len(seen) < maxPolicies {
+		if way := s.wayOf(r); r.Again != nil && (s.InRoot() || len(s.policies) == 0 || s.policies[0].Attempts == report.Unlimited) && !seen[way] && len(seen) < maxPolicies {
 			seen[way] = true
 			s.policies = append(s.policies, s.persist(r, r.Plan, true))
 		}
 	}
-	if len(s.policies) > 0 {
+	if len(s.policies) > 0 && (s.InRoot() || s.policies[0].Attempts != report.Unknown) {
 		first := s.policies[0]
 		for _, plan := range s.alternatives(first.Trace, first.Repeat.Plan) {
 			if other := s.persist(first.Repeat, plan, false); other.Trace.Failed != nil && other.Trace.Rounds > 1 && other.Attempts != first.Attempts {
@@ -127,6 +127,7 @@ func (s *Site) persist(r *Repeat, plan sim.Plan, findExits bool) *Policy {
 	if len(tries) >= 2 && (findExits || p.Attempts == report.Unlimited) {
 		s.findExits(p)
 	}
+	p.readPacer()
 	return p
 }
 

@@ -33,6 +33,11 @@ func newRepeat(trace *sim.Trace) *Repeat {
 	return r
 }
 
+// noticed reports whether the code looked at the failure, and did not just happen to go round after it.
+func (r *Repeat) noticed() bool {
+	return r.Made != nil || slices.ContainsFunc(r.WayRound(), func(e *sim.Event) bool { return e.Branch != nil && e.Branch.Value.Taint.Has(sim.FromFailure) })
+}
+
 // WayRound returns the events between the failure and its next try.
 func (r *Repeat) WayRound() []*sim.Event {
 	if r.Again != nil {

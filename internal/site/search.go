@@ -3,6 +3,7 @@ package site
 import (
 	"slices"
 
+	"github.com/retryvet/retryvet/internal/ir"
 	"github.com/retryvet/retryvet/internal/sim"
 	"github.com/retryvet/retryvet/internal/summary"
 )
@@ -15,6 +16,8 @@ type search struct {
 	seen  map[sim.Choice]bool
 	runs  int
 	steps int
+	// root, if set, is the function whose own conditions are turned before others.
+	root *ir.Func
 	// cause is the condition that was turned for the latest run.
 	cause *sim.Event
 	// lookAhead, if set, cuts a run off that many rounds after its cause.
@@ -61,8 +64,10 @@ func (s *search) branch(trace *sim.Trace, events []*sim.Event, want func(*sim.Ev
 		if other := b.Flipped(); !s.seen[other] && want(e) {
 			s.seen[other] = true
 			next := variation{plan: trace.Plan.With(other), cause: e}
-			if b.Test == nil && e.Frame != nil {
-				next.rank = 1 + e.Frame.Depth
+			if b.Test == nil && e.Frame.Func == s.root {
+				next.rank = 1
+			} else if b.Test == nil {
+				next.rank = 2 + e.Frame.Depth
 			}
 			at, _ := slices.BinarySearchFunc(s.queue, next.rank+1, func(v variation, rank int) int { return v.rank - rank })
 			s.queue = slices.Insert(s.queue, at, next)

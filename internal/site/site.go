@@ -206,3 +206,23 @@ func outline(frame *sim.Frame) *sim.Frame {
 	}
 	return &sim.Frame{Parent: outline(frame.Parent), Func: frame.Func, Lit: frame.Lit}
 }
+
+// Near reports whether an event is the root's concern: it is at most the given number of
+// calls below the root's text, and no part of the machinery of a helper that repeats the
+// root's callback. Far from the root, a run's default values say little about real ones.
+func (s *Site) Near(e *sim.Event, calls int) bool {
+	for frame := e.Frame; frame != nil && calls >= 0; frame, calls = frame.Parent, calls-1 {
+		if frame.Func == s.Root || frame.Supplied || e.Supplied {
+			return true
+		}
+		if frame.Lit == s.Loop.Frame.Lit {
+			return !s.Supplied
+		}
+	}
+	return false
+}
+
+// InFile reports whether a node is in the file that holds the root.
+func (s *Site) InFile(n *ir.Node) bool {
+	return n != nil && n.Src != nil && s.Root.Decl != nil && s.finder.index.SameFile(n.Src, s.Root.Decl)
+}

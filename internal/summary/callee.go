@@ -103,6 +103,9 @@ func Guess(name string, signature *ir.Type, standard bool) catalog.Action {
 		if does &^= catalog.Observes | catalog.Copies; standard {
 			return does & (catalog.Streams | catalog.Closes | catalog.Rewinds | catalog.Iterates)
 		}
+		if does.Has(catalog.Pure) {
+			return does
+		}
 		if len(signature.Items) > 1 && does.Has(catalog.Pauses) {
 			does ^= catalog.Pauses | catalog.Blocks
 		}

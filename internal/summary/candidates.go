@@ -77,7 +77,7 @@ func (m *marker) mayRetry(loop *ir.Node) bool {
 			}
 		case ir.Field:
 			tolerant = tolerant || n.Str == "StatusCode" || n.Type.Is(ir.Error)
-		case ir.If:
+		case ir.If, ir.Loop:
 			tolerant = tolerant || n.Kids[0].Contains(func(n *ir.Node) bool { return n.Op == ir.Call && m.canFail(n) })
 		}
 		if n.Op != ir.FuncRef || !m.index.Callee(n).Actions().Has(catalog.Remote) {

@@ -157,3 +157,8 @@ func (x *Index) Func(name string) *ir.Func {
 	}
 	return fn
 }
+
+// SameFile reports whether two nodes of the package are in one file.
+func (x *Index) SameFile(a, b ast.Node) bool {
+	return x.pass.Fset.File(a.Pos()) == x.pass.Fset.File(b.Pos())
+}

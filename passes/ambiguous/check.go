@@ -3,6 +3,7 @@ package ambiguous
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/ir"
@@ -28,7 +29,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	var found *fault
 	for _, r := range s.Repeats {
 		failure := r.Admitted(catalog.Ambiguous)
-		if failure == nil || r.Again == nil || site.Compare(r.Failed, r.Again) >= site.Counted {
+		if failure == nil || r.Again == nil || !s.Near(r.Failed, 3) && !r.Failed.Does.Has(catalog.Commits) || site.Compare(r.Failed, r.Again) >= site.Counted {
 			continue
 		}
 		if work := unsafeWork(s, r); work != nil && (found == nil || found.repeat.Blind() && !r.Blind()) {
@@ -52,7 +53,7 @@ func unsafeWork(s *site.Site, r *site.Repeat) *sim.Event {
 	case call.Tx != nil || looksFirst(r):
 	case call.SQL.Accumulates && !call.SQL.Repeatable():
 		return call
-	case call.Request != nil && call.Does.Has(catalog.Sends) && !hasOwnID(r, call):
+	case call.Request != nil && call.Does.Has(catalog.Sends) && !hasOwnID(r, call) && (creates(call.Request) || r.Only(catalog.Ambiguous) && s.Loop.Driver == nil):
 		return call
 	case call.Request != nil && !call.Request.Method.Known() && catalog.Last(s.Root.Name) == "RoundTrip" && !inspectsRequest(r):
 		return call
@@ -60,6 +61,18 @@ func unsafeWork(s *site.Site, r *site.Repeat) *sim.Event {
 		return call
 	}
 	return nil
+}
+
+// creates reports whether a POST goes to a collection, such as /orders, or to a payment.
+// Many others, such as uploads to a fixed address and remote procedure calls, are idempotent.
+func creates(request *sim.Request) bool {
+	path := request.URL[strings.LastIndexByte(request.URL, '/')+1:]
+	words := catalog.Words(path)
+	if len(words) == 0 || strings.HasSuffix(path, "?") || !strings.Contains(request.URL, "/") {
+		return false
+	}
+	last := words[len(words)-1]
+	return catalog.PaymentVerbs[last] || strings.HasSuffix(last, "s") && !strings.HasSuffix(last, "us") && !strings.HasSuffix(last, "ss") && !catalog.ObserverWords[last]
 }
 
 // unguardedIncrement returns a statement of the transaction that adds to a value, if nothing in it can tell a rerun.

@@ -42,7 +42,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 			default:
 				continue
 			}
-			if !f.released() && !f.takenForNil() {
+			if s.Near(e, 2) && !f.released() && !f.takenForNil() {
 				return rule.One(f.finding())
 			}
 		}
@@ -86,6 +86,9 @@ func (f fault) released() bool {
 				return true
 			}
 		case sim.Stored:
+			if e.Index != nil && holds(e, e.Args...) {
+				return true // a pool keeps it
+			}
 			if kept := e.Receiver.Get(e.Name, math.MaxInt); kept != nil && e.Args[0].Type.Kind != ir.String && !e.Node.Type.Is(ir.Error) && !e.Node.Type.IsScalar() && site.Holds([]*sim.Value{kept}, math.MaxInt, f.resource) {
 				return true
 			}

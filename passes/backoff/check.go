@@ -133,7 +133,8 @@ func (f *fault) restarts() bool {
 		return false
 	}
 	declared := map[int64]bool{}
-	return loop.Node.Kids[2].Contains(func(n *ir.Node) bool {
+	nested := loop.Node.Kids[2].Contains(func(n *ir.Node) bool { return n.Op == ir.Loop || n.Op == ir.Range })
+	return !nested && loop.Node.Kids[2].Contains(func(n *ir.Node) bool {
 		if n.Op != ir.Assign || n.Kids[0].Op != ir.Var || !n.Kids[0].Type.Is(ir.Duration) || len(n.Kids) != 2 {
 			return false
 		}
@@ -236,6 +237,6 @@ func advise(_ *rule.Context, s *site.Site) []rule.Finding {
 // invariant reports whether a pause of unknown length is the same value in every round.
 func (f fault) invariant() bool {
 	return f.duration != nil && f.policy.Repeat.Outer(f.duration) && !slices.ContainsFunc(f.policy.Trace.Events, func(e *sim.Event) bool {
-		return e.Kind == sim.Paused && e.Round > 0 && (e.Duration == nil || !(e.Duration.Born < f.policy.Trace.Begin))
+		return e.Kind == sim.Paused && e.Round > 0 && (e.Duration == nil || e.Duration.Born >= f.policy.Trace.Begin)
 	})
 }

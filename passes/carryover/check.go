@@ -1,6 +1,7 @@
 package carryover
 
 import (
+	"cmp"
 	"fmt"
 	"go/token"
 	"slices"
@@ -35,34 +36,40 @@ func find(s *site.Site, readOnly bool) []rule.Finding {
 	var findings []rule.Finding
 	seen := map[*ir.Node]bool{}
 	add := func(f fault) {
-		if !seen[f.store.Node] {
+		// One finding for a variable, however many branches set it.
+		if !seen[f.store.Node] && !slices.ContainsFunc(findings, func(other rule.Finding) bool { return other.Cause.String() == f.store.Node.String() }) {
 			seen[f.store.Node] = true
 			findings = append(findings, f.finding())
 		}
 	}
-	var latest *site.Repeat // the failure that leaves the most behind
-	for _, r := range s.Repeats {
+	varied := map[*ir.Node]bool{}
+	for _, r := range slices.Backward(s.Repeats) {
 		if r.Made != nil || !r.Left() || r.Rounds != 2 || !r.Plausible() {
 			continue
 		}
 		for _, e := range r.Done() {
-			if !readOnly && !seen[e.Node] && (accumulates(r, e) || fillsBuffer(r, e)) {
+			if !readOnly && !seen[e.Node] && s.Near(e, 2) && (accumulates(r, e) || fillsBuffer(r, e)) {
 				add(fault{s, r, e, true})
 			}
 		}
-		if r.OwnTx(r.Failed.Time) != nil && writes(r) != readOnly && (latest == nil || len(stores(r)) > len(stores(latest))) {
-			latest = r
+		fresh := slices.DeleteFunc(stores(r), func(e *sim.Event) bool {
+			return varied[e.Node] || !s.Near(e, 0) || e.Receiver.Kind != sim.Cell || e.Receiver.Born == 0
+		})
+		if len(fresh) == 0 || r.OwnTx(r.Failed.Time) == nil || writes(r) == readOnly {
+			continue
 		}
-	}
-	if latest != nil && len(stores(latest)) > 0 {
-		for _, r := range s.Variations(latest) {
-			for _, e := range stores(r) {
-				if leftOver(r, e) {
-					add(fault{s, r, e, false})
+		for _, e := range fresh {
+			varied[e.Node] = true
+		}
+		for _, other := range s.Variations(r, fresh[len(fresh)-1].Time) {
+			for _, e := range stores(other) {
+				if !seen[e.Node] && s.Near(e, 0) && leftOver(other, e) {
+					add(fault{s, other, e, false})
 				}
 			}
 		}
 	}
+	slices.SortFunc(findings, func(a, b rule.Finding) int { return cmp.Compare(a.Cause.ID, b.Cause.ID) })
 	return findings
 }
 
@@ -126,8 +133,26 @@ func addsTo(e *sim.Event) bool {
 // countsAttempts recognizes a step by a constant that comes before any work.
 func countsAttempts(r *site.Repeat, e *sim.Event) bool {
 	v := e.Args[0]
-	return v.Node.Op == ir.Binary && v.From[1].Known() &&
-		!slices.ContainsFunc(site.Between(r.Trace, r.Begin, e.Time), func(earlier *sim.Event) bool { return earlier.IsOperation() && !earlier.Does.Has(catalog.Begins) })
+	if v.Node.Op != ir.Binary || !v.From[1].Known() || slices.ContainsFunc(e.Frame.Args, func(arg *sim.Value) bool { return isRow(r, arg) }) {
+		return false
+	}
+	return r.OwnTx(e.Time) == nil && e.Receiver.Kind != sim.Cell ||
+		!slices.ContainsFunc(site.Between(r.Trace, r.Begin, e.Time), func(earlier *sim.Event) bool {
+			for frame := earlier.Frame; frame != nil && frame.Depth >= r.Loops[0].Frame.Depth; frame = frame.Parent {
+				if frame.Func == e.Frame.Func {
+					return earlier.IsOperation() && !earlier.Does.Has(catalog.Begins)
+				}
+			}
+			return false
+		})
+}
+
+// isRow reports whether a callback's argument is something that the attempt read.
+func isRow(r *site.Repeat, arg *sim.Value) bool {
+	return arg.Tx == nil && !arg.Type.Is(ir.Context) && arg.Find(r.Failed.Time, func(v *sim.Value) bool {
+		call := v.Source().Call
+		return call != nil && call.Round == 1 && call.Does.Has(catalog.Loads)
+	}) != nil
 }
 
 // startsOver reports whether the work before an assignment is done again, as opposed to resumed.
@@ -165,7 +190,7 @@ func leftOver(r *site.Repeat, e *sim.Event) bool {
 		return false
 	}
 	committed := slices.ContainsFunc(r.In(2), func(e *sim.Event) bool { return e.Does.Has(catalog.Commits) })
-	return committed && (v.Taint.Has(sim.FromRemote) || v.Known()) && e.Receiver.Root().Born > 0 && used(r, e)
+	return committed && (v.Taint.Has(sim.FromRemote) || v.Known()) && e.Receiver.Kind == sim.Cell && e.Receiver.Born > 0 && used(r, e)
 }
 
 func overwritten(r *site.Repeat, store *sim.Event) bool {

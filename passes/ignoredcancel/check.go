@@ -25,7 +25,7 @@ type fault struct {
 const briefWait = time.Second
 
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
-	if !s.Listed() {
+	if !s.Listed() || !s.InRoot() || s.Loop.Driver != nil && s.Loop.Driver.Protocol == catalog.Request {
 		return nil
 	}
 	p := s.Policy()
@@ -34,7 +34,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	}
 	f := fault{site: s, repeat: p.Repeat, pause: p.Repeat.Pause()}
 	var given *sim.Value
-	if f.signal, given = signalAtHand(s, p.Repeat); f.signal == nil || p.Watchful {
+	if f.signal, given = signalAtHand(s, p.Repeat); f.signal == nil || p.Watchful && len(f.pause.Args) == 0 {
 		return nil
 	}
 	if f.signal.Type.Kind == ir.Chan && !p.Cancellable && !mentioned(p.Repeat, given) || f.signal.Type.Is(ir.Context) && f.outlives(given) {

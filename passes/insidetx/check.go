@@ -50,11 +50,13 @@ func reuses(r *site.Repeat, tx *sim.Tx) bool {
 
 // endsTransaction reports whether the failure that goes round can leave tx aborted or spent.
 func endsTransaction(r *site.Repeat, tx *sim.Tx) bool {
-	isSQL := tx.Handle != nil && slices.ContainsFunc(catalog.SQLPackages, func(prefix string) bool { return strings.HasPrefix(tx.Handle.Type.Name, prefix) })
+	isSQL := slices.ContainsFunc(catalog.SQLPackages, func(prefix string) bool {
+		return tx.Handle != nil && strings.HasPrefix(tx.Handle.Type.Name, prefix) || r.Failed.Callee != nil && strings.HasPrefix(r.Failed.Callee.Name, prefix)
+	})
 	switch {
 	case r.Failed.Does.Has(catalog.Commits) && isSQL:
 		return true
-	case r.Blind():
+	case r.Blind() || r.Loops[0].Driver == &catalog.Declared:
 		return isSQL
 	case r.Unsure():
 		return false

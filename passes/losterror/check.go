@@ -29,7 +29,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 		if trace == nil {
 			continue
 		}
-		if exit := exitOf(s, trace); exit != nil && reportsSuccess(exit) && !handedOn(trace, exit) && !discarded(s) {
+		if exit := exitOf(s, trace); exit != nil && exit.Frame.Lit == s.Root.Lit && reportsSuccess(exit) && !handedOn(trace, exit) && !discarded(s) {
 			return rule.One(fault{s, trace, exit}.finding())
 		}
 	}
@@ -42,7 +42,7 @@ const maxCandidates = 4
 // candidates returns one repeat for each call whose failure is an error that matters.
 func candidates(s *site.Site) (repeats []*site.Repeat) {
 	for _, r := range s.Repeats {
-		if r.Again != nil && r.Made == nil && !r.Plan.Status && r.Plausible() && !r.Only(catalog.NoRows|catalog.NotFound|catalog.Exists|catalog.Unique) &&
+		if r.Again != nil && r.Made == nil && s.Near(r.Failed, 1) && !r.Plan.Status && r.Plausible() && !r.Only(catalog.NoRows|catalog.NotFound|catalog.Exists|catalog.Unique) &&
 			len(repeats) < maxCandidates && !slices.ContainsFunc(repeats, func(other *site.Repeat) bool { return other.Failed.Key == r.Failed.Key }) {
 			repeats = append(repeats, r)
 		}

@@ -29,7 +29,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	}
 	var byDefault *fault
 	for _, r := range s.Repeats {
-		if r.Again == nil || r.Made != nil || r.Unsure() || site.Compare(r.Failed, r.Again) != site.Same {
+		if r.Again == nil || r.Made != nil || !s.Near(r.Failed, 4) || r.Unsure() || site.Compare(r.Failed, r.Again) != site.Same {
 			continue
 		}
 		f := refusedWrite(s, r)
@@ -49,6 +49,9 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 
 func refusedWrite(s *site.Site, r *site.Repeat) *fault {
 	statement := r.Failed.SQL
+	if deniesOthers(r) && !mayHeal(r) {
+		return &fault{s, r, r.Admitted(catalog.Unique), nil}
+	}
 	if statement.Kind != sqltext.Insert && statement.Kind != sqltext.Update || statement.Computed || mayHeal(r) {
 		return nil
 	}
@@ -67,6 +70,14 @@ func refusedWrite(s *site.Site, r *site.Repeat) *fault {
 		return &fault{s, r, failure, nil}
 	}
 	return nil
+}
+
+// deniesOthers recognizes a statement of unknown text, in a transaction, under a
+// classifier that stops some of its driver's errors by their codes but no duplicate key.
+func deniesOthers(r *site.Repeat) bool {
+	matched := r.Matched()
+	return r.Failed.SQL.Kind == sqltext.None && catalog.Verb(r.Failed.Name) == "exec" && r.Failed.Tx != nil &&
+		len(matched) == 1 && matched[0].Branch.Test.Kind == sim.HasType && len(r.Tests) > 1 && r.Admitted(catalog.Unique) != nil
 }
 
 // everyEngineRepeats tells a classifier that stops no duplicate key from one that knows only its own driver's.
@@ -136,6 +147,11 @@ func (f fault) finding() rule.Finding {
 		return finding
 	}
 	if against := f.test.Branch.Test.Against; against != nil {
+		// Naming a refused request is wrong for any caller, so it is reported once, where it is named.
+		if f.failure.Class == catalog.BadRequest && s.InFile(against.Node) {
+			finding.At, finding.Related = against.Node, []rule.Related{{Node: s.Anchor(), Message: "retried here"}}
+			return finding
+		}
 		finding.Related = append(finding.Related, rule.Related{Node: against.Node, Message: "the classifier lets it through here"})
 	}
 	return finding

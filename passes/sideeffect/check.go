@@ -21,6 +21,9 @@ type fault struct {
 	begin *sim.Event
 }
 
+// farthest is how many calls below the attempt an effect is looked for.
+const farthest = 3
+
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	if s.Kind != site.Retry {
 		return nil
@@ -32,7 +35,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 			continue
 		}
 		for _, e := range r.Done() {
-			if e.Key == 0 || e.Key == r.Failed.Key || seen[s.At(e)] {
+			if e.Key == 0 || e.Key == r.Failed.Key || seen[s.At(e)] || !s.Near(e, farthest) {
 				continue
 			}
 			if f := (fault{s, r, e, r.OwnTx(e.Time)}); f.isEffect() && f.repeats() {
@@ -57,7 +60,7 @@ func (f fault) isEffect() bool {
 		isSignal := sent.Known() || sent.Type.Is(ir.Error) || sent.Type.Kind == ir.Struct && sent.Type.Name == ""
 		return r.Outer(e.Receiver) && !isSignal && !sent.Taint.Has(sim.FromClock|sim.FromStream) && !f.drained()
 	case sim.Spawned:
-		return !f.ownsGoroutine() && (e.Does == 0 || e.Does&^(catalog.Observes|catalog.Pure|catalog.Closes) != 0)
+		return f.site.Near(e, 1) && !f.ownsGoroutine() && (e.Does == 0 || e.Does&^(catalog.Observes|catalog.Pure|catalog.Closes) != 0)
 	case sim.Called:
 		if key, _ := site.Key(e); key != nil || e.Tx != nil || e.Does.Has(catalog.Idempotent) || f.partOfFailedCall() {
 			return false
@@ -77,7 +80,10 @@ func (f fault) drained() bool {
 func (f fault) ownsGoroutine() bool {
 	e, r := f.effect, f.repeat
 	for _, v := range slices.Concat(e.Args, e.Receiver.Captures(e.Time)) {
-		isData := v.Type.IsScalar() || v.Type.Kind == ir.SliceKind || f.begin != nil && v.Taint.Has(sim.FromRemote) && v.Type.Kind != ir.Chan
+		isData := v.Type.IsScalar() || v.Type.Kind == ir.SliceKind || f.begin != nil && v.Type.Kind != ir.Chan && (v.Taint.Has(sim.FromRemote) || v.Type.Kind == ir.Struct)
+		if life := sim.LifeOf(v); v.Type.Is(ir.Context) {
+			isData = !life.Cancels && life.Deadline == nil
+		}
 		if !r.Outer(v) && !isData {
 			return true
 		}
@@ -133,6 +139,9 @@ func describe(s *site.Site, e *sim.Event) string {
 	case sim.Sent:
 		return "the send on " + s.Describe(e)
 	case sim.Spawned:
+		if e.Receiver.Literal() != nil {
+			return "a go statement"
+		}
 		return "the goroutine " + s.Describe(e)
 	}
 	return s.Describe(e)
@@ -143,11 +152,11 @@ func (f fault) finding() rule.Finding {
 	finding := rule.Finding{
 		At: at, Cause: f.effect.Node, Fix: f.fix, Related: rule.CallChain(at, f.effect, "the effect is here"),
 		Problem: fmt.Sprintf("%s has already taken effect when %s fails, and the next attempt repeats it", describe(s, f.effect), s.Describe(f.repeat.Failed)),
-		Remedy:  "move it out of the retry, or retry each step by itself",
+		Remedy:  "skip it once it is done, or move it out of the retry",
 	}
 	if f.begin != nil {
 		finding.Problem = fmt.Sprintf("%s is inside a transaction that %s runs again, and no rollback undoes it", describe(s, f.effect), s.Name())
-		finding.Remedy = "move it to after the commit"
+		finding.Remedy = "move it out of the transaction"
 	}
 	finding.Related = append(finding.Related, rule.Related{Node: s.Anchor(), Message: "repeated by this retry"})
 	return finding

@@ -55,7 +55,7 @@ func spentReader(s *site.Site, r *site.Repeat) *fault {
 	}
 	for _, use := range uses {
 		twin := r.Twin(use)
-		if use.Kind != sim.Called || twin == nil {
+		if use.Kind != sim.Called || twin == nil || !s.Near(use, 4) {
 			continue
 		}
 		for _, reader := range readers(r, use) {
@@ -91,9 +91,10 @@ func readers(r *site.Repeat, call *sim.Event) (found []*sim.Value) {
 		return nil
 	}
 	for i, arg := range call.Args {
-		if call.Signature.Reads&(1<<i) != 0 {
+		// A function of the same program may know a home-made reader, and take its bytes whole.
+		if call.Signature.Reads&(1<<i) != 0 && (call.Callee == nil || call.Callee.Func == nil || arg.Kind != sim.Object) {
 			add(arg)
-		} else if body := arg.Get("Body", call.Time); body != nil && arg.Kind == sim.Object {
+		} else if body := arg.Get("Body", call.Time); body != nil && arg.Kind == sim.Object && arg.Type.Name != ir.HTTPRequest {
 			add(body)
 		}
 	}
@@ -134,7 +135,7 @@ func sometimesRewound(s *site.Site, f *fault) bool {
 	isNil := slices.ContainsFunc(f.repeat.Events, func(e *sim.Event) bool {
 		return e.Branch != nil && e.Branch.Take && e.Branch.Y != nil && e.Branch.Y.Kind == sim.Nil && e.Branch.X.ID == f.input.ID
 	})
-	return isNil || !(unknownType && asked) && slices.ContainsFunc(s.Repeats, func(r *site.Repeat) bool {
+	return isNil || (!unknownType || !asked) && slices.ContainsFunc(s.Repeats, func(r *site.Repeat) bool {
 		return r.Failed.Key == f.repeat.Failed.Key && r.Again != nil && r.Plan.Status == f.repeat.Plan.Status && !r.Only(catalog.NeverSent) && spentReader(s, r) == nil
 	})
 }

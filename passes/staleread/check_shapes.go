@@ -59,9 +59,13 @@ func sameSubject(load, write *sim.Event) bool {
 	return load.Callee != nil && write.Callee != nil && strings.TrimSuffix(load.Callee.Name, load.Name) == strings.TrimSuffix(write.Callee.Name, write.Name)
 }
 
-// restamped reports whether anything in an object comes from a call made during the retry.
+// restamped reports whether an object has been given another version.
 func (f *fault) restamped(object *sim.Value) bool {
-	return object.Find(f.write.Time, func(v *sim.Value) bool { return v.Taint.Has(sim.FromRemote) && !f.repeat.Outer(v.Original().Root()) }) != nil
+	return object.Find(f.write.Time, func(v *sim.Value) bool {
+		return slices.ContainsFunc(v.Parts(f.write.Time), func(part sim.Store) bool {
+			return !part.Lazy && (catalog.VersionWords.Ends(part.Key) || part.Key == "ObjectMeta" || part.Key == sim.Whole && part.Time > f.repeat.Begin && v.Type.Kind == ir.Struct && part.Value.Taint.Has(sim.FromRemote))
+		})
+	}) != nil
 }
 
 // mayBeRefreshed reports whether code out of sight gets the object between the two writes.
@@ -147,6 +151,6 @@ func sameRecord(load, write *sim.Event) bool {
 // readsAgain reports whether the attempt reads the record itself, and so can compare.
 func (f *fault) readsAgain(load *sim.Event) bool {
 	return slices.ContainsFunc(f.repeat.WayRound(), func(e *sim.Event) bool {
-		return e.IsOperation() && e.Does.Has(catalog.Loads) && (sameRecord(e, f.write) || e.Name == load.Name)
+		return e.IsOperation() && e.Does.Has(catalog.Loads) && (sameRecord(e, f.write) || e.Name == load.Name && e.SQL.Kind == sqltext.None)
 	})
 }

@@ -2,6 +2,7 @@ package unbounded
 
 import (
 	"fmt"
+	"go/token"
 	"slices"
 	"time"
 
@@ -24,7 +25,7 @@ type fault struct {
 }
 
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
-	if s.Kind != site.Retry {
+	if s.Kind != site.Retry && (s.Kind != site.Poll || s.Loop.Driver != nil) || catalog.EndlessWords.In(s.Node.String()) && s.Node.Op == ir.Call && s.Loop.Driver == nil {
 		return nil
 	}
 	policies := s.Policies()
@@ -36,11 +37,22 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 		return rule.One(fault{site: s, policy: policies[0]}.finding())
 	}
 	for _, p := range policies {
+		if p.Attempts == report.Unlimited && keepsAllowance(s, p) {
+			return rule.One(fault{site: s, policy: p, capped: p}.finding())
+		}
+		if test := skippableZero(s, p); test != nil {
+			stuck := *p
+			stuck.Stuck = test
+			return rule.One(fault{site: s, policy: &stuck}.finding())
+		}
 		if p.Bounded() || p.Watchful || !p.Repeat.Failed.IsOperation() || !p.Repeat.Plausible() {
 			continue
 		}
 		f := fault{site: s, policy: p}
 		paused := slices.ContainsFunc(p.Pauses, func(pause time.Duration) bool { return pause != 0 })
+		if s.Kind == site.Poll && (paused || !p.Repeat.Blind() || !p.Endless()) {
+			continue // only a poll that spins on failure is a fault
+		}
 		if p.Stuck != nil && (paused || !p.Cancellable) {
 			return rule.One(f.finding())
 		}
@@ -51,7 +63,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 			f.capped = policies[i]
 			return rule.One(f.finding())
 		}
-		if p.Endless() && !inBackground(s) {
+		if p.Endless() && (!paused || !unawaited(s)) {
 			return rule.One(f.finding())
 		}
 	}
@@ -64,9 +76,6 @@ func healsItself(r *site.Repeat, paused bool) bool {
 	if r.Only(catalog.Conflict | catalog.Exists | catalog.Unique) {
 		return true
 	}
-	if slices.ContainsFunc(r.Again.Args, func(arg *sim.Value) bool { return arg.Taint.Has(sim.FromFailure) && !arg.Type.Is(ir.Error) }) {
-		return true // it goes on from where the failure left it
-	}
 	if !paused && site.Compare(r.Failed, r.Again) != site.Same && r.Failed.Callback {
 		return true // each round checks new input
 	}
@@ -74,14 +83,62 @@ func healsItself(r *site.Repeat, paused bool) bool {
 	return !paused && !r.Blind() && !r.Named().Has(lasting)
 }
 
-// inBackground reports whether the loop is a goroutine's whole work, which nobody waits for.
-func inBackground(s *site.Site) bool {
+// unawaited reports whether the retry has nobody to give up to: it is a goroutine's
+// work, or its function has no result.
+func unawaited(s *site.Site) bool {
+	frame := s.Loop.Frame
+	for frame.Func != s.Root && frame.Parent != nil {
+		frame = frame.Parent
+	}
 	for n := range s.Path {
 		if n.Op == ir.Go {
 			return true
 		}
 	}
+	return len(frame.Lit.Type.Items) == 0
+}
+
+// keepsAllowance finds a recursion that passes on, untested, the count that its other calls use up.
+func keepsAllowance(s *site.Site, p *site.Policy) bool {
+	again := p.Trace.Loops[0].Again
+	if s.Loop.Node.Op != ir.Lit || again == nil || !s.InRoot() || p.Trace.Loops[0].AgainFrame.Lit != s.Loop.Node {
+		return false
+	}
+	for i, param := range s.Loop.Node.Kids[0].Kids {
+		isParam := func(n *ir.Node) bool { return n.Op == ir.Var && n.Int == param.Int }
+		spends := s.Loop.Node.Contains(func(n *ir.Node) bool {
+			return n.Op == ir.Call && slices.ContainsFunc(n.Kids[1:], func(arg *ir.Node) bool {
+				return arg.Op == ir.Binary && isParam(arg.Kids[0]) && arg.Kids[1].Op == ir.Const
+			})
+		})
+		given := p.Trace.Loops[0].Frame.Args[i]
+		if param.Type.IsInteger() && spends && slices.ContainsFunc(again.Kids[1:], isParam) && !slices.ContainsFunc(p.Trace.Events, func(e *sim.Event) bool {
+			return e.Branch != nil && (e.Branch.X == given || e.Branch.Y == given)
+		}) {
+			return true
+		}
+	}
 	return false
+}
+
+// skippableZero finds a countdown from a setting that is tested with == only after
+// its first step, so that a setting of zero steps past it.
+func skippableZero(s *site.Site, p *site.Policy) (test *sim.Event) {
+	if p.Attempts != report.Unknown || !s.InRoot() || p.Timed {
+		return nil
+	}
+	for _, e := range p.Trace.Events {
+		b := e.Branch
+		if b == nil || !b.Free || b.X == nil || !b.X.Type.IsInteger() || b.Test != nil || e.Round > 1 {
+			continue
+		}
+		counted := b.X.Node != nil && b.X.Node.Token() == token.SUB && len(b.X.From) == 2 && b.X.From[0].Parent != nil && b.X.From[1].Known()
+		if b.Op != token.EQL || !b.Y.Known() || b.Y.Int != 0 || !counted || e.Frame.Lit != s.Loop.Frame.Lit {
+			return nil // some other test may guard the setting
+		}
+		test = e
+	}
+	return test
 }
 
 func (f fault) finding() rule.Finding {
@@ -92,6 +149,10 @@ func (f fault) finding() rule.Finding {
 		failing = s.Describe(p.Repeat.Failed)
 	}
 	switch {
+	case p.Stuck != nil && p.Attempts == report.Unknown:
+		finding.Problem = fmt.Sprintf("with a limit of zero, the count of %s steps past its == test and it never ends", s.Name())
+		finding.Remedy = "stop at or past the limit"
+		finding.Related = []rule.Related{{Node: p.Stuck.Node, Message: "zero is already behind it"}}
 	case p.Stuck != nil:
 		finding.Problem = fmt.Sprintf("%s never reaches its limit while %s keeps failing", s.Name(), failing)
 		finding.Remedy = "count every failed attempt and stop at or past the limit"
