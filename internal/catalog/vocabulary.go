@@ -75,3 +75,6 @@ var ErrorMakers = words("new,err,error,errorf,newf,wrap,wrapf,with,annotate,anno
 
 // EndlessWords in a helper's name show that its callers ask for a retry without end.
 var EndlessWords = words("forever,until,infinite,infinitely,indefinitely,endless,endlessly")
+
+// PlainSends are the sending verbs that are seldom nouns.
+var PlainSends = words("publish,send,notify,enqueue")

@@ -157,21 +157,26 @@ func methodRoles(t types.Type, kind ir.Kind) ir.Role {
 	if named, ok := types.Unalias(t).(*types.Named); ok && named.NumMethods() == 0 && kind != ir.Struct && kind != ir.Interface {
 		return 0
 	}
-	method := func(name string, params, results int) bool {
+	signature := func(name string) *types.Signature {
 		found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-		fn, ok := found.(*types.Func)
-		return ok && (params < 0 || fn.Signature().Params().Len() == params && fn.Signature().Results().Len() == results)
+		if fn, ok := found.(*types.Func); ok {
+			return fn.Signature()
+		}
+		return nil
+	}
+	method := func(name string, params, results int) bool {
+		s := signature(name)
+		return s != nil && (params < 0 || s.Params().Len() == params && s.Results().Len() == results)
 	}
 	var roles ir.Role
-	if method("Error", 0, 1) {
+	if method("Error", 0, 1) && types.Identical(signature("Error").Results().At(0).Type(), types.Typ[types.String]) {
 		roles |= ir.Error
 	}
 	if kind == ir.Interface && method("Deadline", 0, 2) && method("Done", 0, 1) {
 		roles |= ir.Context
 	}
 	if method("Read", 1, 2) && (kind != ir.Interface || !method("Write", 1, 2)) {
-		found, _, _ := types.LookupFieldOrMethod(t, true, nil, "Read")
-		if _, ok := found.Type().(*types.Signature).Params().At(0).Type().(*types.Slice); ok {
+		if _, ok := signature("Read").Params().At(0).Type().(*types.Slice); ok {
 			roles |= ir.Reader
 		}
 	}

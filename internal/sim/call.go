@@ -195,8 +195,8 @@ func (m *machine) follows(fn *ir.Func, call *Event) bool {
 	switch {
 	case fn.Lit == nil:
 		return false
-	case m.restarts(fn.Lit):
-		return true
+	case m.restarts(fn.Lit) || m.inFocus() && m.focus.Node.Op == ir.Lit && fn.Lit.Is(ir.Candidate) && m.frame.Lit == m.focus.Node:
+		return true // the recursion, or the other function of its cycle
 	case m.onStack(fn.Lit) && !m.inRecursion() || m.frame.Depth >= maxDepth:
 		return false
 	case m.inTarget && m.round == 0 && m.constructing == 0 && fn.Is(ir.Retries):

@@ -89,7 +89,7 @@ func (m *machine) decide(v *Value, want bool, statement *ir.Node) bool {
 // test, other errors are nil, and no signal has come.
 func (m *machine) prefer(v *Value, c *condition, want bool) bool {
 	switch {
-	case c.test != nil && c.test.Kind != Unreadable && c.test.Kind != Aside:
+	case c.test != nil && c.test.Kind != Aside:
 		return false
 	case c.op == token.EQL && c.y.Kind == Nil:
 		if c.x.Taint.Has(FromFailure) {

@@ -82,6 +82,7 @@ func (m *machine) attempt(e *Event, driver *catalog.Driver, policy *Policy, body
 	n := e.Node
 	if driver.Protocol == catalog.Request {
 		send := *e
+		send.Retried = true
 		result = m.perform(&send, signature)
 		if !send.Failed {
 			return result, false

@@ -78,6 +78,11 @@ func (t *Test) Holds(f *catalog.Failure) (truth, known bool) {
 // identifies reports whether an error that passes the test can pass no other of its kind.
 func (t *Test) identifies() bool { return t.Kind == IsNamed && t.Sentinel }
 
+// Readable reports whether the test can be answered for the failures of the catalog.
+func (t *Test) Readable() bool {
+	return t.Kind != Unreadable && (t.Kind != IsNamed || t.Sentinel || t.Listed())
+}
+
 // Listed reports whether the test picks out some failure of the catalog.
 func (t *Test) Listed() bool {
 	return slices.ContainsFunc(catalog.Failures, func(f catalog.Failure) bool {

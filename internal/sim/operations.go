@@ -34,6 +34,12 @@ func (m *machine) classify(e *Event, signature *ir.Type) {
 	if e.Does == catalog.Pure && ContextIn(e.Args) != nil && signature.Item(len(signature.Items)-1).Is(ir.Error) && (e.Callee == nil || !e.Callee.Listed) {
 		e.Does = catalog.Remote // whatever its name, what takes a context asks someone else
 	}
+	if e.Does.Has(catalog.Sends) && (e.Callee == nil || !e.Callee.Listed) && !e.Does.Has(catalog.Carries) && len(signature.Items) > 1 && ContextIn(e.Args) == nil && !catalog.PlainSends[catalog.Verb(e.Name)] {
+		e.Does &^= catalog.Sends // TransferFromBlob makes a transfer, but not at the bank
+	}
+	if r := e.Receiver; r != nil && e.Callee != nil && (r.Kind == Error || r.Type.Is(ir.Error) || e.Name == "Unwrap" || e.Name == "Cause") && !r.Type.Is(ir.Carrier) {
+		e.Does = catalog.Pure // it only looks at an error
+	}
 	e.Tx = transactionOf(e)
 	switch verb := catalog.Verb(e.Name); {
 	case e.Callee != nil && e.Callee.Listed && e.Does.Has(catalog.Idempotent|catalog.Sends):
@@ -87,6 +93,8 @@ func statementOf(e *Event) sqltext.Statement {
 	for call, i := e, 0; call != nil && i < maxChain; i++ {
 		for _, text := range textsIn(call.Args) {
 			if statement := sqltext.Parse(text); statement.Kind != sqltext.None {
+				// A part of the text that is not known may be a subquery.
+				statement.Computed = statement.Computed || slices.ContainsFunc(call.Args, func(arg *Value) bool { return arg.Str == text && !arg.Known() })
 				return statement
 			}
 			lower := strings.ToLower(text)

@@ -152,6 +152,8 @@ type Event struct {
 	Fallible, Failed bool
 	// Supplied is a call, by a helper, of a function that came from the root.
 	Supplied bool
+	// Retried is a request of a retrying client, which closes the answers that it turns down.
+	Retried bool
 	// Implicit is a step that a library takes inside the call.
 	Implicit bool
 	// Callback is a call of a function that the root was given.

@@ -161,7 +161,7 @@ func Compare(first, second *sim.Event) Change {
 			change = max(change, Counted)
 		case before != after:
 			change = max(change, Varied)
-		case v != second.Receiver && (t.IsScalar() || second.SQL.Writes()) && fresh(sim.FromRandom):
+		case v != second.Receiver && (t.IsScalar() || second.SQL.Writes()) && (fresh(sim.FromRandom) || t.IsInteger() && v.Taint.Has(sim.FromClock) && v.Born > first.Time):
 			change = max(change, Drawn)
 		}
 	}

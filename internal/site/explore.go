@@ -103,7 +103,7 @@ func (s *Site) exploreFrom(plan sim.Plan) (steps int) {
 		}
 		successes.branch(trace, attempt, func(e *sim.Event) bool {
 			isLoopTest := e.Branch.Statement == trace.Loops[0].Node && !e.Branch.Value.Taint.Has(sim.FromRemote)
-			return e.Round <= 1 && notSignal(e) && !isLoopTest
+			return e.Round <= 1 && notSignal(e) && !isLoopTest && (trace.Failed == nil || e.Time <= trace.FailedAt || e.Frame.Func == s.Root || len(s.Repeats) < 3)
 		})
 	}
 	steps = max(0, successes.steps)

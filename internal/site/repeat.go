@@ -94,8 +94,7 @@ func (r *Repeat) Matched() []*sim.Event {
 // Unsure reports whether the failure went round by a test that cannot be read.
 func (r *Repeat) Unsure() bool {
 	return slices.ContainsFunc(r.Tests, func(e *sim.Event) bool {
-		test := e.Branch.Test
-		return e.Branch.Free && (test.Kind == sim.Unreadable || test.Kind == sim.IsNamed && !test.Sentinel && !test.Listed())
+		return e.Branch.Free && !e.Branch.Test.Readable()
 	})
 }
 

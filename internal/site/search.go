@@ -68,6 +68,8 @@ func (s *search) branch(trace *sim.Trace, events []*sim.Event, want func(*sim.Ev
 				next.rank = 1
 			} else if b.Test == nil {
 				next.rank = 2 + e.Frame.Depth
+			} else if b.Test.Kind == sim.Unreadable || b.Test.Kind == sim.Aside {
+				next.rank = 1
 			}
 			at, _ := slices.BinarySearchFunc(s.queue, next.rank+1, func(v variation, rank int) int { return v.rank - rank })
 			s.queue = slices.Insert(s.queue, at, next)

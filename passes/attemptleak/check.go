@@ -27,14 +27,14 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 		return nil
 	}
 	for _, r := range s.Repeats {
-		if !r.Plausible() || !r.Left() && r.Made == nil {
+		if !r.Plausible() || r.Unsure() || !r.Left() && r.Made == nil {
 			continue
 		}
 		for _, e := range r.In(1) {
 			f := fault{site: s, repeat: r, event: e}
 			switch {
 			case e.Kind == sim.Called && e.Does.Has(catalog.Opens|catalog.Begins) && !e.Implicit && len(e.Results) > 0 && e.Time <= r.Failed.Time:
-				if f.resource = e.Results[0]; e.Failed && (!r.Plan.Status || e.Callee != nil && e.Callee.Driver != nil) || r.Twin(e) == nil || e.Does.Has(catalog.Begins) && (f.resource.Tx == nil || e.Tx != nil) {
+				if f.resource = e.Results[0]; e.Failed && (!r.Plan.Status || e.Retried) || r.Twin(e) == nil || e.Does.Has(catalog.Begins) && (f.resource.Tx == nil || e.Tx != nil) {
 					continue
 				}
 			case e.Kind == sim.Stored && e.Old != nil && e.Old.Tx != nil && r.Failed.Tx == e.Old.Tx && e.Args[0].Tx != nil && e.Args[0].Tx.Born > r.Failed.Time && e.Node.Type.Is(ir.Tx):
@@ -86,8 +86,8 @@ func (f fault) released() bool {
 				return true
 			}
 		case sim.Stored:
-			if e.Index != nil && holds(e, e.Args...) {
-				return true // a pool keeps it
+			if e.Index != nil && holds(e, e.Args...) || e.Receiver.Kind != sim.Cell && e.Args[0] != f.resource && !e.Node.Type.Is(ir.Error) && f.isHandle(e.Args[0]) {
+				return true // a pool, or the owner of a wrapper, keeps it
 			}
 			if kept := e.Receiver.Get(e.Name, math.MaxInt); kept != nil && e.Args[0].Type.Kind != ir.String && !e.Node.Type.Is(ir.Error) && !e.Node.Type.IsScalar() && site.Holds([]*sim.Value{kept}, math.MaxInt, f.resource) {
 				return true

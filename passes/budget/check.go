@@ -43,7 +43,7 @@ func check(c *rule.Context, s *site.Site) []rule.Finding {
 func (f fault) multiplied() *rule.Finding {
 	s, outer := f.site, f.policy.Attempts
 	r, inner := s.Nested()
-	if inner == nil || outer < leastNested || inner.Attempts < leastNested || r.Unsure() || !r.Plausible() || !handledAlike(r) {
+	if inner == nil || outer < leastNested || inner.Attempts < leastNested || r.Unsure() || !r.Plausible() || !handledAlike(r, inner) {
 		return nil
 	}
 	// An allowance that both levels draw on leaves the second round fewer attempts.
@@ -61,8 +61,12 @@ func (f fault) multiplied() *rule.Finding {
 }
 
 // handledAlike reports whether one real error can pass the tests of both levels.
-func handledAlike(r *site.Repeat) bool {
+// An outer level that picks its errors is not multiplied by an inner one that does not.
+func handledAlike(r *site.Repeat, inner *sim.Event) bool {
 	matched := r.Matched()
+	if len(matched) > 0 && matched[0].Time > inner.Time {
+		return false
+	}
 	return !slices.ContainsFunc(matched, func(e *sim.Event) bool { return e.Branch.Test.String() != matched[0].Branch.Test.String() }) || r.Admitted(^catalog.Class(0)) != nil
 }
 

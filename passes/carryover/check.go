@@ -167,7 +167,15 @@ func startsOver(r *site.Repeat, store *sim.Event) bool {
 			worked = true
 		}
 	}
-	return worked || r.Again != nil && site.Holds(r.Again.Args, r.Again.Time, store.Args[0]) && store.Node.Type.Kind == ir.SliceKind
+	return worked && (store.Kind == sim.Called || fromWork(store) || store.Receiver.Kind == sim.Cell) || r.Again != nil && r.Again.Does.Has(catalog.Saves|catalog.Sends) && site.Holds(r.Again.Args, r.Again.Time, store.Args[0]) && store.Node.Type.Kind == ir.SliceKind
+}
+
+// fromWork reports whether a stored value comes from a call of the failed attempt.
+func fromWork(store *sim.Event) bool {
+	return store.Args[0].Find(store.Time, func(v *sim.Value) bool {
+		call := v.Source().Call
+		return call != nil && call.Round == 1 && call.IsOperation()
+	}) != nil
 }
 
 // fillsBuffer reports whether both attempts write to one outer buffer that nothing resets.

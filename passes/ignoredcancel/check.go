@@ -84,7 +84,7 @@ func (f fault) outlives(ctx *sim.Value) bool {
 		case life.Source == nil:
 			return false // detached on purpose
 		case !e.Fallible || f.site.StopsOnCancel(e):
-			if e.Fallible || e.Kind == sim.Called && len(e.Results) > 0 {
+			if e.Fallible || len(e.Results) > 0 && e.Callee != nil {
 				return false // the call will fail at once, or answers for the context
 			}
 		}

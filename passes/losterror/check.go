@@ -29,7 +29,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 		if trace == nil {
 			continue
 		}
-		if exit := exitOf(s, trace); exit != nil && exit.Frame.Lit == s.Root.Lit && reportsSuccess(exit) && !handedOn(trace, exit) && !discarded(s) {
+		if exit := exitOf(s, trace); exit != nil && exit.Frame.Lit == s.Root.Lit && reportsSuccess(exit) && !handedOn(r, trace, exit) && !discarded(s) {
 			return rule.One(fault{s, trace, exit}.finding())
 		}
 	}
@@ -95,7 +95,7 @@ func reportsSuccess(exit *sim.Event) bool {
 
 // handedOn reports whether giving up is a decision: the last failure is stored, sent or
 // logged as final, or the function goes on to other work that may do instead.
-func handedOn(trace *sim.Trace, exit *sim.Event) bool {
+func handedOn(r *site.Repeat, trace *sim.Trace, exit *sim.Event) bool {
 	var last *sim.Event
 	for _, e := range trace.Events {
 		if e.Failed {
@@ -103,7 +103,7 @@ func handedOn(trace *sim.Trace, exit *sim.Event) bool {
 		}
 	}
 	inEveryRound := map[*ir.Node]bool{}
-	for _, e := range site.Between(trace, trace.Begin, last.Time) {
+	for _, e := range r.WayRound() {
 		inEveryRound[e.Node] = true
 	}
 	for _, e := range site.Between(trace, last.Time, exit.Time) {
@@ -113,7 +113,7 @@ func handedOn(trace *sim.Trace, exit *sim.Event) bool {
 			return true
 		case e.Kind == sim.Sent || e.Kind == sim.Spawned || e.IsOperation() && !e.Does.Has(catalog.Closes):
 			return true
-		case e.Kind == sim.Called && !e.Does.Has(catalog.Pure) && (carries && !e.Does.Has(catalog.Observes) || e.Does.Has(catalog.Observes) && (e.Round == sim.After || !inEveryRound[e.Node] && last.Round > 1)):
+		case e.Kind == sim.Called && !e.Does.Has(catalog.Pure) && (carries && !e.Does.Has(catalog.Observes) || e.Does.Has(catalog.Observes) && (e.Round == sim.After || !inEveryRound[e.Node])):
 			return true
 		case e.Branch != nil && e.Round == sim.After && e.Branch.Free:
 			return true

@@ -6,6 +6,7 @@ import (
 	"go/ast"
 	"go/token"
 	"slices"
+	"strings"
 
 	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/rule"
@@ -29,7 +30,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	}
 	var byDefault *fault
 	for _, r := range s.Repeats {
-		if r.Again == nil || r.Made != nil || !s.Near(r.Failed, 4) || r.Unsure() || site.Compare(r.Failed, r.Again) != site.Same {
+		if r.Again == nil || r.Made != nil || !s.Near(r.Failed, 4) || site.Compare(r.Failed, r.Again) != site.Same {
 			continue
 		}
 		f := refusedWrite(s, r)
@@ -49,6 +50,9 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 
 func refusedWrite(s *site.Site, r *site.Repeat) *fault {
 	statement := r.Failed.SQL
+	if r.Unsure() {
+		return nil
+	}
 	if deniesOthers(r) && !mayHeal(r) {
 		return &fault{s, r, r.Admitted(catalog.Unique), nil}
 	}
@@ -76,7 +80,7 @@ func refusedWrite(s *site.Site, r *site.Repeat) *fault {
 // classifier that stops some of its driver's errors by their codes but no duplicate key.
 func deniesOthers(r *site.Repeat) bool {
 	matched := r.Matched()
-	return r.Failed.SQL.Kind == sqltext.None && catalog.Verb(r.Failed.Name) == "exec" && r.Failed.Tx != nil &&
+	return r.Failed.SQL.Kind == sqltext.None && strings.Contains(r.Failed.Name, "Exec") && r.Failed.Tx != nil &&
 		len(matched) == 1 && matched[0].Branch.Test.Kind == sim.HasType && len(r.Tests) > 1 && r.Admitted(catalog.Unique) != nil
 }
 
@@ -98,7 +102,10 @@ func mayHeal(r *site.Repeat) bool {
 }
 
 func refusedRequest(s *site.Site, r *site.Repeat) *fault {
-	failure := r.Admitted(catalog.BadRequest)
+	// A test that cannot be read, and said no, takes nothing from one that names the status.
+	readable := *r
+	readable.Tests = slices.DeleteFunc(slices.Clone(r.Tests), func(e *sim.Event) bool { return !e.Branch.Take && !e.Branch.Test.Readable() && len(r.Matched()) > 0 })
+	failure := readable.Admitted(catalog.BadRequest)
 	if failure == nil || r.Failed.SQL.Kind != sqltext.None || r.Failed.Callback || mayHeal(r) {
 		return nil
 	}

@@ -31,7 +31,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 	var findings []rule.Finding
 	seen := map[*ir.Node]bool{}
 	for _, r := range s.Repeats {
-		if !r.Plausible() || !r.Failed.IsOperation() {
+		if !r.Plausible() || r.Made != nil && r.Unsure() || !r.Failed.IsOperation() {
 			continue
 		}
 		for _, e := range r.Done() {
@@ -66,7 +66,9 @@ func (f fault) isEffect() bool {
 			return false
 		}
 		subscribes := slices.ContainsFunc(e.Args, func(arg *sim.Value) bool { return arg.Type.Kind == ir.Chan })
-		return e.Does.Has(catalog.Sends) && !subscribes || e.SQL.Writes() && !e.SQL.Repeatable()
+		// A large function of the same program may well know what it has sent.
+		unseen := e.Callee != nil && e.Callee.Func != nil && !e.Callee.Func.Is(ir.Abstract) && f.begin == nil
+		return e.Does.Has(catalog.Sends) && !subscribes && !unseen || e.SQL.Writes() && !e.SQL.Repeatable()
 	}
 	return false
 }
@@ -104,6 +106,9 @@ func (f fault) partOfFailedCall() bool {
 		if failed.Receiver != nil && failed.Receiver.ID == e.Receiver.ID && failed.Name != e.Name && !failed.Does.Has(catalog.Saves|catalog.Sends) {
 			return true
 		}
+	}
+	if failed.Receiver != nil && len(e.Results) > 0 && site.Holds([]*sim.Value{failed.Receiver}, failed.Time, e.Results[0]) {
+		return true
 	}
 	return failed.Does.Has(catalog.Drains|catalog.Streams) && !failed.Does.Has(catalog.HTTP) && len(e.Results) > 0 && site.Holds(failed.Inputs(), failed.Time, e.Results[0])
 }

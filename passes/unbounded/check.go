@@ -37,7 +37,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 		return rule.One(fault{site: s, policy: policies[0]}.finding())
 	}
 	for _, p := range policies {
-		if p.Attempts == report.Unlimited && keepsAllowance(s, p) {
+		if p.Attempts == report.Unlimited && p.Repeat.Blind() && keepsAllowance(s, p) {
 			return rule.One(fault{site: s, policy: p, capped: p}.finding())
 		}
 		if test := skippableZero(s, p); test != nil {
