@@ -245,3 +245,6 @@ var InMemoryReaders = []string{"bytes.Reader", "bytes.Buffer", "strings.Reader"}
 
 // SQLPackages start the names of the transaction types that a failed statement can abort.
 var SQLPackages = []string{"database/sql.", "github.com/jmoiron/sqlx.", "github.com/jackc/pgx", "gorm.io/gorm.", "github.com/uptrace/bun.", "xorm.io/xorm."}
+
+// SingleWriters are the stores whose transactions never conflict.
+var SingleWriters = []string{"go.etcd.io/bbolt", "github.com/boltdb/bolt"}

@@ -5,8 +5,8 @@ package catalog
 
 // Verbs gives the actions of an opaque callee by the first word of its name.
 var Verbs = expand(map[string]Action{
-	":get,fetch,load,reload,refresh,list,find,query,lookup,describe,select,first,take,exists,count,head,stat,ping,search,retrieve,check,has,is,view,watch": Loads,
-	":update,save,put,set,replace,store,write,upsert,patch,delete,remove,apply,upload":                                                                     Saves,
+	":get,fetch,load,reload,refresh,list,find,query,lookup,describe,select,first,take,exists,count,head,stat,ping,search,retrieve,check,view,watch": Loads,
+	":update,save,put,set,replace,store,write,upsert,patch,delete,remove,apply,upload":                                                              Saves,
 	":create,insert": Saves | Creates,
 	":publish,send,notify,emit,produce,enqueue,dispatch,broadcast,post,mail,email,charge,refund,pay,transfer,reserve,allocate": Sends,
 	":next,recv,receive,accept,read,scan,pop,dequeue,decode,peek":                                                              Streams | Loads,

@@ -11,8 +11,10 @@ import (
 // callUnknown calls a function value of which nothing is known but its name and type.
 func (m *machine) callUnknown(callee *Value, args []*Value, n *ir.Node) *Value {
 	e := &Event{Kind: Called, Node: n, Receiver: callee, Args: args, Name: "func"}
-	if callee.Node != nil {
+	if callee.Node != nil && callee.Node.Op != ir.Call {
 		e.Name = catalog.Last(callee.Node.String())
+	} else if n.Op == ir.Call && n.Kids[0].Op != ir.FuncRef { // what a call returned goes by its variable's name
+		e.Name = catalog.Last(n.Kids[0].String())
 	}
 	signature := callee.Type
 	if signature.Kind != ir.FuncKind && n.Op == ir.Call {
@@ -157,7 +159,7 @@ func (m *machine) outcome(e *Event, salt uint64) *Value {
 
 func (m *machine) result(e *Event, outcome *Value, i int, t *ir.Type, err *Value) *Value {
 	switch {
-	case t.Is(ir.Error) && i == len(e.Results)-1 && (e.Fallible || e.Does != 0):
+	case t.Is(ir.Error) && i == len(e.Results)-1 && (e.Fallible || e.Does != 0) && (e.Callee == nil || !e.Callee.MakesError):
 		return err
 	case e.Failed && !m.plan.Status && t.Name == ir.HTTPResponse && e.Does.Has(catalog.HTTP):
 		return m.null(t, e.Node)

@@ -56,6 +56,9 @@ func (s *Site) kindOf(r *Repeat) Kind {
 	}
 	change := Compare(r.Failed, r.Again)
 	for _, e := range r.Done() {
+		if e.Does.Has(catalog.Streams) && e.Receiver != nil && r.Outer(e.Receiver.Source()) && !paused && e.Tx == nil {
+			return Other // each round answers the next line or message
+		}
 		if twin := r.Twin(e); change == Reloaded && e.IsOperation() && twin != nil {
 			change = max(change, Compare(e, twin)) // it was loaded from somewhere else
 		}

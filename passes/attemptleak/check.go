@@ -23,7 +23,7 @@ type fault struct {
 }
 
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
-	if s.Kind == site.Off || s.Loop.Driver != nil && s.Loop.Driver.Protocol == catalog.Request {
+	if s.Kind != site.Retry && s.Kind != site.Poll || s.Loop.Driver != nil && s.Loop.Driver.Protocol == catalog.Request {
 		return nil
 	}
 	for _, r := range s.Repeats {
@@ -42,7 +42,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 			default:
 				continue
 			}
-			if s.Near(e, 2) && !f.released() && !f.takenForNil() {
+			if s.Near(e, 2) && (e.Request == nil || e.Request.Method.Str != "HEAD") && !f.released() && !f.takenForNil() {
 				return rule.One(f.finding())
 			}
 		}

@@ -55,8 +55,9 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 		return nil
 	}
 	for _, p := range s.Policies() {
+		// A helper's pauses are its caller's concern only if the caller sets them.
 		f := fault{site: s, policy: p}
-		if p.Repeat != nil && (f.miscalculated() || f.unpaced()) {
+		if p.Repeat != nil && (f.miscalculated() && (s.InRoot() || s.Owns(f.duration.Node)) || s.InRoot() && f.unpaced()) {
 			return rule.One(f.finding())
 		}
 	}
@@ -86,7 +87,7 @@ func (f *fault) miscalculated() bool {
 	}
 	for i, e := range pauses[1:] {
 		before, now := pauses[i].Duration, e.Duration
-		if e.Node != pauses[i].Node || before.Kind != sim.Constant || now.Kind != sim.Constant || f.policy.Attempts == report.Unknown || f.policy.Timed {
+		if e.Node != pauses[i].Node || before.Kind != sim.Constant || now.Kind != sim.Constant || f.policy.Attempts == report.Unknown || f.policy.Timed || f.mayBeGuarded(pauses[i], e) {
 			break
 		}
 		if f.pause, f.duration, f.shape = e, now, overflows; now.Int <= 0 && before.Int > 0 && e.Round > 8 {
@@ -97,6 +98,14 @@ func (f *fault) miscalculated() bool {
 		}
 	}
 	return false
+}
+
+// mayBeGuarded reports whether an open condition on numbers lies between two pauses.
+func (f *fault) mayBeGuarded(from, to *sim.Event) bool {
+	return slices.ContainsFunc(site.Between(f.policy.Trace, from.Time, to.Time), func(e *sim.Event) bool {
+		b := e.Branch
+		return b != nil && b.Free && b.Test == nil && b.X != nil && (b.X.Type.IsInteger() || b.X.Type.Kind == ir.Float)
+	})
 }
 
 func (f *fault) wrongUnit() bool {

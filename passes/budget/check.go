@@ -86,6 +86,10 @@ func (f fault) pastDeadline() *rule.Finding {
 	} else if f.limit = deadline(p); f.limit == nil {
 		return nil
 	}
+	// A caller that gives a shared retry little time may well want no second attempt.
+	if !f.site.InRoot() && (p.Library == nil || p.Library[catalog.Delay].Source == nil || !f.site.Owns(p.Library[catalog.Delay].Source.Node)) {
+		return nil
+	}
 	limit := time.Duration(f.limit.Int)
 	finding := &rule.Finding{
 		Cause: f.limit.Node, Fix: f.fix, Related: []rule.Related{{Node: f.limit.Node, Message: "the time allowed"}},

@@ -48,6 +48,9 @@ func unwraps(test *sim.Event) bool { return test.Node.Op == ir.Call }
 // way to stop a retry, so that takes a lost race, or a retry that has nothing else to do.
 func (f *fault) meantToRetry() bool {
 	s, failed := f.site, f.stop.Failed
+	if !s.Near(failed, 1) || !s.InRoot() && !s.Supplied || failed.Callee != nil && slices.Contains(catalog.SingleWriters, failed.Callee.Package) {
+		return false
+	}
 	mayConflict := failed.Tx != nil && failed.Does.Has(catalog.Saves|catalog.Commits) || failed.Does.Has(catalog.Guarded)
 	if len(s.Repeats) > 0 {
 		return mayConflict && slices.ContainsFunc(s.Repeats, func(r *site.Repeat) bool {

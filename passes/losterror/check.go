@@ -107,9 +107,13 @@ func handedOn(r *site.Repeat, trace *sim.Trace, exit *sim.Event) bool {
 		inEveryRound[e.Node] = true
 	}
 	for _, e := range site.Between(trace, last.Time, exit.Time) {
-		carries := slices.ContainsFunc(e.Args, func(v *sim.Value) bool { return v.Taint.Has(sim.FromFailure) })
+		carries := slices.ContainsFunc(e.Args, func(v *sim.Value) bool {
+			return v.Taint.Has(sim.FromFailure) || v.Type.Item(0).Is(ir.Error) && v.Kind != sim.Nil
+		})
 		switch {
 		case e.Kind == sim.Stored && carries && e.Node.Type.Is(ir.Error) && e.Receiver.Kind != sim.Cell:
+			return true
+		case e.Round == sim.After && e.Kind == sim.Called && carries:
 			return true
 		case e.Kind == sim.Sent || e.Kind == sim.Spawned || e.IsOperation() && !e.Does.Has(catalog.Closes):
 			return true

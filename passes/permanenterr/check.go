@@ -109,6 +109,12 @@ func refusedRequest(s *site.Site, r *site.Repeat) *fault {
 	if failure == nil || r.Failed.SQL.Kind != sqltext.None || r.Failed.Callback || mayHeal(r) {
 		return nil
 	}
+	// In a read-modify-write, a named refusal is the write's, and the next round reads again.
+	if r.Failed.Does.Has(catalog.Loads) && slices.ContainsFunc(r.In(2), func(e *sim.Event) bool {
+		return e.Does.Has(catalog.Saves) || e.IsOperation() && e.Key != r.Failed.Key && e.Request == nil && !e.Does.Has(catalog.Drains|catalog.Closes)
+	}) {
+		return nil
+	}
 	matched := r.Matched()
 	if test := r.Names(catalog.BadRequest); test != nil && len(matched) == 1 && (test.Branch.Test.Op == token.EQL || test.Branch.Test.Kind == sim.IsNamed) {
 		return &fault{s, r, failure, test}

@@ -72,7 +72,7 @@ func readers(r *site.Repeat, call *sim.Event) (found []*sim.Value) {
 
 	add := func(given *sim.Value) {
 		given.Walk(call.Time, func(v *sim.Value) bool {
-			isGlobal := v.Node != nil && v.Node.Op == ir.Global
+			isGlobal := v.Original().Node != nil && v.Original().Node.Op == ir.Global
 			if v.Type.Is(ir.Reader) && r.Outer(v) && v.Kind != sim.Nil && !isGlobal {
 				found = append(found, v)
 				return false
@@ -82,7 +82,7 @@ func readers(r *site.Repeat, call *sim.Event) (found []*sim.Value) {
 		})
 	}
 	if call.Request != nil {
-		if call.Request.Body != nil {
+		if call.Request.Body != nil && !call.Does.Has(catalog.Loads) {
 			add(call.Request.Body)
 		}
 		return found

@@ -51,7 +51,7 @@ func losesRace(r *site.Repeat) bool {
 	case r.Made != nil:
 		return call.Does.Has(catalog.Guarded) && len(r.Matched()) == 0
 	}
-	return call.Does.Has(catalog.Guarded) && r.Admitted(catalog.Conflict) != nil && call.SQL.Kind == sqltext.None
+	return call.Does.Has(catalog.Guarded) && call.SQL.Kind == sqltext.None && slices.ContainsFunc(catalog.Failures, func(f catalog.Failure) bool { return slices.Contains(f.Names, catalog.KubeConflict) && r.Admits(&f) })
 }
 
 func findStale(s *site.Site, r *site.Repeat) *fault {

@@ -45,6 +45,8 @@ func (f *fault) resent() bool {
 			if arg.Type.Is(ir.Versioned) && f.write.Does.Has(catalog.Guarded) && origin.Root().Call == nil && !f.restamped(arg) {
 				return true
 			}
+		} else if f.restamped(arg) && !f.readsAgain(f.load) {
+			continue // it came from somewhere else, and is meant to replace what is there
 		} else if f.write.Does.Has(catalog.Guarded) || f.write.Tx == nil && sameSubject(f.load, f.write) {
 			return true
 		} else if f.write.Tx != nil && f.load.SQL.Table != "" && strings.EqualFold(f.load.SQL.Table, f.write.SQL.Table) {

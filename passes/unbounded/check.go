@@ -87,7 +87,7 @@ func healsItself(r *site.Repeat, paused bool) bool {
 // work, or its function has no result.
 func unawaited(s *site.Site) bool {
 	frame := s.Loop.Frame
-	for frame.Func != s.Root && frame.Parent != nil {
+	for s.Supplied && frame.Func != s.Root && frame.Parent != nil {
 		frame = frame.Parent
 	}
 	for n := range s.Path {
