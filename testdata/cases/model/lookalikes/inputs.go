@@ -134,6 +134,16 @@ func Paginate(ctx context.Context, pages Pages) (all []string, err error) {
 	return all, nil
 }
 
+func PartialWrite(conn net.Conn, data []byte) (sent int, err error) {
+	for {
+		n, err := conn.Write(data[sent:])
+		sent += n
+		if sent == len(data) || n == 0 || !errors.Is(err, os.ErrDeadlineExceeded) {
+			return sent, err
+		}
+	}
+}
+
 func RemoveTree(dir string) error {
 	entries, err := os.ReadDir(dir)
 	if err != nil {

@@ -49,8 +49,10 @@ func (u *unit) FieldSetByEachAttempt(db *sql.DB) error {
 
 type session struct{ *sql.Tx }
 
-func Embedded(s session) error {
-	return loop.Do(3, func() error { // site: helper loop.Do; transaction: inside
+type tracedSession struct{ session }
+
+func Embedded(s *tracedSession) error {
+	return loop.Do(3, func() error { // want "^insidetx: "
 		_, err := s.Exec(touch)
 		return err
 	})

@@ -19,6 +19,10 @@ func RetriesMethod(p remote.Platform, data []byte) error {
 	return p.Execute(func() error { return p.Upload(body) }) // want "^spentinput: "
 }
 
+func RetriesInTransaction(p remote.Platform, tx *sql.Tx) error {
+	return p.Execute(func() error { return corpus.Touch(tx) }) // want "^insidetx: "
+}
+
 func UndeclaredRunner(p remote.Platform, data []byte) error {
 	body := bytes.NewReader(data)
 	return p.Perform(func() error { return p.Upload(body) })
