@@ -18,11 +18,11 @@ func endless(name, statements string) string {
 
 import "time"
 
-func %s(connect func() error) {
+func %s(connect func() error) error {
 	%s
 	for {
 		if connect() == nil {
-			return
+			return nil
 		}
 		time.Sleep(time.Second)
 	}

@@ -9,7 +9,7 @@ var Verbs = expand(map[string]Action{
 	":update,save,put,set,replace,store,write,upsert,patch,delete,remove,apply,upload":                                                              Saves,
 	":create,insert": Saves | Creates,
 	":publish,send,notify,emit,produce,enqueue,dispatch,broadcast,post,mail,email,charge,refund,pay,transfer,reserve,allocate": Sends,
-	":next,recv,receive,accept,read,scan,pop,dequeue,decode,peek":                                                              Streams | Loads,
+	":next,recv,receive,accept,read,scan,pop,dequeue,decode,peek,prompt,ask":                                                   Streams | Loads,
 	":close,release,stop,shutdown,disconnect,discard,abort,cancel,cleanup,destroy,drain,terminate,kill":                        Closes,
 	":seek,rewind,reset,clear,truncate":             Rewinds,
 	":sleep,wait,backoff,back,pause,delay,throttle": Pauses,

@@ -211,7 +211,9 @@ func (m *machine) readCarrier(e *Event, signature *ir.Type) *Value {
 	}
 	e.Does = catalog.Loads
 	m.record(e)
-	m.fill(e, carrier)
+	if !source.Failed {
+		m.fill(e, carrier)
+	}
 	m.spread(e, signature, source.carried)
 	for i, v := range e.Results {
 		if v != source.carried {

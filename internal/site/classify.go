@@ -40,6 +40,9 @@ func (s *Site) kindOf(r *Repeat) Kind {
 	if r.Failed.Does.Has(catalog.Streams) && r.Again.Receiver != nil && r.Again.Receiver.Born < r.Begin && (!paused || !r.Failed.IsOperation()) {
 		return Other
 	}
+	if r.Failed.Does.Has(catalog.Drains) && !r.Failed.Does.Has(catalog.HTTP) && !paused && slices.ContainsFunc(r.Failed.Args, func(arg *sim.Value) bool { return arg.Type.Is(ir.Reader) && r.Outer(arg) }) {
+		return Other
+	}
 	leaves, polls, advances := r.Made == nil && len(s.Successes) == 0 && r.Left() && !r.Crashed, false, false
 	for _, success := range s.Successes {
 		first := find(success, r.Failed.Key, 1)
@@ -56,7 +59,7 @@ func (s *Site) kindOf(r *Repeat) Kind {
 	}
 	change := Compare(r.Failed, r.Again)
 	for _, e := range r.Done() {
-		if e.Does.Has(catalog.Streams) && e.Receiver != nil && r.Outer(e.Receiver.Source()) && !paused && e.Tx == nil {
+		if e.Does.Has(catalog.Streams) && e.Receiver != nil && (r.Outer(e.Receiver.Source()) || !e.IsOperation() && len(e.Receiver.From) == 0) && !paused && e.Tx == nil {
 			return Other // each round answers the next line or message
 		}
 		if twin := r.Twin(e); change == Reloaded && e.IsOperation() && twin != nil {

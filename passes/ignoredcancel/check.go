@@ -7,6 +7,7 @@ import (
 
 	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/ir"
+	"github.com/retryvet/retryvet/internal/report"
 	"github.com/retryvet/retryvet/internal/rule"
 	"github.com/retryvet/retryvet/internal/sim"
 	"github.com/retryvet/retryvet/internal/site"
@@ -25,7 +26,7 @@ type fault struct {
 const briefWait = time.Second
 
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
-	if !s.Listed() || !s.InRoot() || s.Loop.Driver != nil && s.Loop.Driver.Protocol == catalog.Request {
+	if !s.Listed() || !s.InRoot() && s.Loop.Driver == nil || s.Loop.Driver != nil && s.Loop.Driver.Protocol == catalog.Request {
 		return nil
 	}
 	p := s.Policy()
@@ -33,6 +34,9 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 		return nil
 	}
 	f := fault{site: s, repeat: p.Repeat, pause: p.Repeat.Pause()}
+	if first := p.Pauses[:min(1, len(p.Pauses))]; p.Attempts == report.Unknown && len(f.pause.Args) == 0 && len(first) > 0 && 0 <= first[0] && first[0] < briefWait/2 {
+		return nil // a few short pauses, as far as can be told
+	}
 	var given *sim.Value
 	if f.signal, given = signalAtHand(s, p.Repeat); f.signal == nil || p.Watchful && len(f.pause.Args) == 0 {
 		return nil

@@ -21,7 +21,7 @@ type fault struct {
 }
 
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
-	if !s.Listed() {
+	if !s.Listed() || s.Loop.Node.Op == ir.Call && s.Loop.Driver == nil { // a second look has its own way to answer
 		return nil
 	}
 	for _, r := range candidates(s) {

@@ -58,7 +58,7 @@ func (f fault) isEffect() bool {
 	case sim.Sent:
 		sent := e.Args[0]
 		isSignal := sent.Known() || sent.Type.Is(ir.Error) || sent.Type.Kind == ir.Struct && sent.Type.Name == ""
-		return r.Outer(e.Receiver) && !isSignal && !sent.Taint.Has(sim.FromClock|sim.FromStream) && !f.drained()
+		return r.Outer(e.Receiver) && (r.Made == nil || f.begin != nil) && !isSignal && !sent.Taint.Has(sim.FromClock|sim.FromStream) && !f.drained()
 	case sim.Spawned:
 		return f.site.Near(e, 1) && !f.ownsGoroutine() && (e.Does == 0 || e.Does&^(catalog.Observes|catalog.Pure|catalog.Closes) != 0)
 	case sim.Called:
@@ -73,9 +73,13 @@ func (f fault) isEffect() bool {
 	return false
 }
 
-// drained reports whether the attempt takes from the channel too, as from a semaphore or a pool.
+// drained reports whether the attempt takes from the channel too, as from a semaphore or
+// a pool, or waits for an answer to what it sent.
 func (f fault) drained() bool {
-	return slices.ContainsFunc(f.repeat.Events, func(e *sim.Event) bool { return e.Kind == sim.Received && e.Receiver.ID == f.effect.Receiver.ID })
+	return slices.ContainsFunc(f.repeat.Events, func(e *sim.Event) bool {
+		waits := (e.Kind == sim.Received || e.Kind == sim.Paused && len(e.Args) > 0) && f.effect.Time < e.Time && e.Time < f.repeat.FailedAt
+		return waits || e.Kind == sim.Received && e.Receiver.ID == f.effect.Receiver.ID
+	})
 }
 
 // ownsGoroutine reports whether the goroutine shares something that the attempt made or waits on.

@@ -63,7 +63,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 			f.capped = policies[i]
 			return rule.One(f.finding())
 		}
-		if p.Endless() && (!paused || !unawaited(s)) {
+		if p.Endless() && (!paused || !inBackground(s)) {
 			return rule.One(f.finding())
 		}
 	}
@@ -83,19 +83,14 @@ func healsItself(r *site.Repeat, paused bool) bool {
 	return !paused && !r.Blind() && !r.Named().Has(lasting)
 }
 
-// unawaited reports whether the retry has nobody to give up to: it is a goroutine's
-// work, or its function has no result.
-func unawaited(s *site.Site) bool {
-	frame := s.Loop.Frame
-	for s.Supplied && frame.Func != s.Root && frame.Parent != nil {
-		frame = frame.Parent
-	}
+// inBackground reports whether the retry is a goroutine's work, which nobody waits for.
+func inBackground(s *site.Site) bool {
 	for n := range s.Path {
 		if n.Op == ir.Go {
 			return true
 		}
 	}
-	return len(frame.Lit.Type.Items) == 0
+	return false
 }
 
 // keepsAllowance finds a recursion that passes on, untested, the count that its other calls use up.
