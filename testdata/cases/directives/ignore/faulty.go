@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-func NoReason(db *sql.DB) {
+func NoReason(db *sql.DB) error {
 	//retryvet:ignore unbounded // want "^directive: malformed"
 	for { // want "^unbounded: "
 		if db.Ping() == nil {
@@ -13,9 +13,10 @@ func NoReason(db *sql.DB) {
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
-func UnknownRule(db *sql.DB) {
+func UnknownRule(db *sql.DB) error {
 	//retryvet:ignore endless no such rule // want `^directive: unknown rule "endless".*unbounded`
 	for { // want "^unbounded: "
 		if db.Ping() == nil {
@@ -23,9 +24,10 @@ func UnknownRule(db *sql.DB) {
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
-func OtherRule(db *sql.DB) {
+func OtherRule(db *sql.DB) error {
 	//retryvet:ignore insidetx not the rule that fires // want "^directive: no insidetx finding"
 	for { // want "^unbounded: "
 		if db.Ping() == nil {
@@ -33,9 +35,10 @@ func OtherRule(db *sql.DB) {
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
-func NotDirectives(db *sql.DB) {
+func NotDirectives(db *sql.DB) error {
 	// retryvet:ignore unbounded a space makes it prose
 	/*retryvet:ignore unbounded so does a block comment*/
 	for { // want "^unbounded: "
@@ -44,6 +47,7 @@ func NotDirectives(db *sql.DB) {
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
 func Malformed() {

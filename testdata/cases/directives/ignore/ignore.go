@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-func Trailing(db *sql.DB) {
+func Trailing(db *sql.DB) error {
 	for { //retryvet:ignore unbounded the service is useless without its database
 		if db.Ping() == nil {
 			break
@@ -20,9 +20,10 @@ func Trailing(db *sql.DB) {
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
-func Above(db *sql.DB) {
+func Above(db *sql.DB) error {
 	//retryvet:ignore unbounded the service is useless without its database
 	for {
 		if db.Ping() == nil {
@@ -36,6 +37,7 @@ func Above(db *sql.DB) {
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
 func AboveCoversTheWholeStatement(ctx context.Context, db *sql.DB) (err error) {
@@ -63,7 +65,7 @@ func TrailingCoversOneLine(ctx context.Context, db *sql.DB) (err error) {
 // OnFunction has two findings under one directive.
 //
 //retryvet:ignore unbounded the service is useless without its databases
-func OnFunction(first, second *sql.DB) {
+func OnFunction(first, second *sql.DB) error {
 	for {
 		if first.Ping() == nil {
 			break
@@ -76,15 +78,17 @@ func OnFunction(first, second *sql.DB) {
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
-func NextFunction(db *sql.DB) {
+func NextFunction(db *sql.DB) error {
 	for { // want "^unbounded: "
 		if db.Ping() == nil {
 			break
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
 //retryvet:ignore backoff,losterror a probe whose outcome does not matter
@@ -99,13 +103,14 @@ func SeveralRules(db *sql.DB) error {
 }
 
 //retryvet:ignore unbounded,insidetx one of two is needed // want "^directive: no insidetx finding"
-func OneOfSeveralUnused(db *sql.DB) {
+func OneOfSeveralUnused(db *sql.DB) error {
 	for {
 		if db.Ping() == nil {
 			break
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
 //retryvet:ignore backoff a fixed interval suits this server

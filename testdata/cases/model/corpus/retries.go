@@ -77,13 +77,14 @@ func mailInTransaction(db *sql.DB, to []string) error {
 	})
 }
 
-func endless(db *sql.DB) {
+func endless(db *sql.DB) error {
 	for { // want "^unbounded: "
 		if db.Ping() == nil {
 			break
 		}
 		Rest()
 	}
+	return nil
 }
 
 func carriedTotal(db *sql.DB) (total int, err error) {

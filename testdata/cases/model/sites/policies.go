@@ -62,13 +62,14 @@ func UntilCancelled(ctx context.Context, db *sql.DB) error {
 	}
 }
 
-func ForEver(db *sql.DB) {
+func ForEver(db *sql.DB) error {
 	for { // site: for; attempts: unlimited; total wait: unlimited; not cancellable // want "^unbounded: "
 		if db.Ping() == nil {
 			break
 		}
 		time.Sleep(time.Second)
 	}
+	return nil
 }
 
 func Nested(db *sql.DB) (err error) {
