@@ -59,9 +59,14 @@ func (e *Editor) Uses(obj types.Object) []*ast.Ident {
 	return uses
 }
 
+// UsesIn returns the mentions of an object within a node.
+func (e *Editor) UsesIn(n ast.Node, obj types.Object) []*ast.Ident {
+	return slices.DeleteFunc(e.Uses(obj), func(id *ast.Ident) bool { return !Holds(n, id) })
+}
+
 // Mentions reports whether a node refers to an object.
 func (e *Editor) Mentions(n ast.Node, obj types.Object) bool {
-	return slices.ContainsFunc(e.Uses(obj), func(id *ast.Ident) bool { return Holds(n, id) })
+	return len(e.UsesIn(n, obj)) > 0
 }
 
 // UsedAfter reports whether a variable is mentioned after a node, or in a loop around the
@@ -85,14 +90,15 @@ func (e *Editor) Free(n ast.Node) []*types.Var {
 	var free []*types.Var
 	for id := range references(n) {
 		v, ok := e.Info.Uses[id].(*types.Var)
-		if ok && !v.IsField() && v.Kind() != types.PackageVar && !declaredIn(n, v) && !slices.Contains(free, v) {
+		if ok && !v.IsField() && v.Kind() != types.PackageVar && !Declares(n, v) && !slices.Contains(free, v) {
 			free = append(free, v)
 		}
 	}
 	return free
 }
 
-func declaredIn(n ast.Node, obj types.Object) bool {
+// Declares reports whether an object is declared within a node.
+func Declares(n ast.Node, obj types.Object) bool {
 	return n.Pos() <= obj.Pos() && obj.Pos() < n.End()
 }
 
@@ -182,7 +188,7 @@ func (e *Editor) Value(x ast.Expr) ast.Expr {
 func (e *Editor) SameAt(n ast.Node, at token.Pos, moved ...*types.Var) bool {
 	for id := range references(n) {
 		obj := e.Info.Uses[id]
-		if _, label := obj.(*types.Label); obj == nil || label || obj.Parent() == nil || declaredIn(n, obj) {
+		if _, label := obj.(*types.Label); obj == nil || label || obj.Parent() == nil || Declares(n, obj) {
 			continue
 		}
 		if v, _ := obj.(*types.Var); e.Lookup(at, id.Name) != obj && !slices.Contains(moved, v) {
@@ -208,4 +214,19 @@ func (e *Editor) Pure(x ast.Expr) bool {
 		}
 	}
 	return true
+}
+
+// Reassigned reports whether a variable or a part of it is assigned after its declaration.
+// Taking its address does not count.
+func (e *Editor) Reassigned(v *types.Var) bool {
+	return slices.ContainsFunc(e.Writes(v), func(id *ast.Ident) bool {
+		_, address := e.Parent(id).(*ast.UnaryExpr)
+		return !address
+	})
+}
+
+// StartsEmpty reports whether a local variable or named result is declared with no value.
+func (e *Editor) StartsEmpty(v *types.Var) bool {
+	spec, ok := e.Parent(e.Definition(v)).(*ast.ValueSpec)
+	return v.Kind() == types.ResultVar || ok && len(spec.Values) == 0 && v.Kind() == types.LocalVar
 }

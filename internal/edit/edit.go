@@ -1,4 +1,5 @@
-// Package edit builds the source edits of suggested fixes.
+// Package edit builds the source edits of suggested fixes, and answers their questions about
+// syntax, scopes and types. It knows nothing of retries: what needs a site belongs in siteedit.
 //
 // A fix describes its change to an Editor and need not indent what it writes: the
 // declarations that it touches are formatted. A step that cannot be done, such as naming a

@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"slices"
 	"strconv"
+	"strings"
+	"unicode"
 )
 
 // localName is a name that a fix has introduced in a declaration.
@@ -73,4 +75,22 @@ func (e *Editor) Visible(at token.Pos) []*types.Var {
 	}
 	slices.SortFunc(visible, func(a, b *types.Var) int { return int(b.Pos() - a.Pos()) })
 	return visible
+}
+
+// Upper returns a name as a later word of an identifier.
+func Upper(name string) string {
+	runes := []rune(name)
+	return string(unicode.ToUpper(runes[0])) + string(runes[1:])
+}
+
+// Lower returns a name as the first word of a local identifier.
+func Lower(name string) string {
+	end := strings.IndexFunc(name, unicode.IsLower)
+	switch {
+	case end < 0:
+		return strings.ToLower(name)
+	case end > 1 && name[end:] != "s": // the last capital starts the next word
+		end--
+	}
+	return strings.ToLower(name[:end]) + name[end:]
 }

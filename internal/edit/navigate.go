@@ -197,3 +197,27 @@ func (e *Editor) Escapes(stmts ...ast.Stmt) []ast.Stmt {
 	}
 	return found
 }
+
+// Following returns the statement after one in its list, or nil.
+func (e *Editor) Following(stmt ast.Stmt) ast.Stmt {
+	if label, ok := e.Parent(stmt).(*ast.LabeledStmt); ok {
+		return e.Following(label)
+	}
+	if list, i := e.Siblings(stmt); i >= 0 && i+1 < len(list) {
+		return list[i+1]
+	}
+	return nil
+}
+
+// Holder returns the statement of a list that holds a node, or nil.
+func Holder(list []ast.Stmt, n ast.Node) ast.Stmt {
+	if i := slices.IndexFunc(list, func(stmt ast.Stmt) bool { return Holds(stmt, n) }); i >= 0 {
+		return list[i]
+	}
+	return nil
+}
+
+// AnyHolds reports whether a node lies within one of the statements.
+func AnyHolds(stmts []ast.Stmt, n ast.Node) bool {
+	return slices.ContainsFunc(stmts, func(stmt ast.Stmt) bool { return Holds(stmt, n) })
+}

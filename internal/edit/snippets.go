@@ -73,11 +73,6 @@ func (e *Editor) Zero(at token.Pos, t types.Type) string {
 	return "nil"
 }
 
-// IsError reports whether a type is error itself.
-func IsError(t types.Type) bool {
-	return t != nil && types.Identical(t, types.Universe.Lookup("error").Type())
-}
-
 // ReturnsError reports whether a function's last result is an error. The function may be nil.
 func (fn *Func) ReturnsError() bool {
 	if fn == nil {
@@ -136,7 +131,7 @@ func (e *Editor) Context(at token.Pos) string {
 	served := ""
 	for _, v := range e.Visible(at) {
 		switch name := types.Unalias(v.Type()).String(); {
-		case name == "context.Context":
+		case IsContext(v.Type()):
 			return v.Name()
 		case name == "*net/http.Request" && v.Kind() == types.ParamVar && served == "":
 			served = v.Name() + ".Context()"

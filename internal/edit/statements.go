@@ -88,3 +88,8 @@ func (e *Editor) Cut(first, last ast.Node) string {
 	e.Delete(first, last)
 	return e.Lines(first, last)
 }
+
+// SetToken turns an assignment's ":=" into "=", or the other way round.
+func (e *Editor) SetToken(assign *ast.AssignStmt, tok token.Token) {
+	e.ReplaceRange(assign.TokPos, assign.TokPos+token.Pos(len(assign.Tok.String())), tok.String())
+}

@@ -1,4 +1,6 @@
-// Package motion helps fixes that move code into an attempt or out of it.
+// Package motion helps fixes that move code into an attempt or out of it. What belongs here
+// decides whether a move keeps the meaning: how often code runs, what it changes, how it
+// fails, and which values and transactions it shares. Plain queries on syntax belong in edit.
 package motion
 
 import (

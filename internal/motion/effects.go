@@ -60,7 +60,7 @@ func (a *Attempt) computes(call *ast.CallExpr) bool {
 	fn := a.Callee(call)
 	return fn != nil && !(&edit.Func{Signature: fn.Signature()}).ReturnsError() &&
 		!catalog.Verbs[catalog.Verb(fn.Name())].Has(catalog.Sends|catalog.Closes|catalog.Streams|catalog.Exits|catalog.Defers) &&
-		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return IsContext(a.Info.TypeOf(arg)) })
+		!slices.ContainsFunc(call.Args, func(arg ast.Expr) bool { return edit.IsContext(a.Info.TypeOf(arg)) })
 }
 
 // Logs reports whether a statement only writes a log, trace or metric.

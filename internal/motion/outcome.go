@@ -65,17 +65,14 @@ func Check(e *edit.Editor, call ast.Expr) Checked {
 	if selector, ok := e.Parent(call).(*ast.SelectorExpr); ok && edit.IsError(e.Info.TypeOf(selector)) {
 		call = selector // gorm's Error field
 	}
-	assign, ok := e.Parent(call).(*ast.AssignStmt)
-	if !ok || len(assign.Rhs) != 1 {
+	assign := e.Assignment(call)
+	if assign == nil {
 		return Checked{}
 	}
-	c := Checked{Assign: assign}
-	if v := e.Var(assign.Lhs[len(assign.Lhs)-1]); v != nil && v.Name() != "_" && edit.IsError(v.Type()) {
-		c.Err = v
-	}
+	c := Checked{Assign: assign, Err: e.AssignedError(assign)}
 	test, ok := e.Parent(assign).(*ast.IfStmt)
 	if !ok {
-		if test, ok = Next(e, assign).(*ast.IfStmt); !ok || test.Init != nil {
+		if test, ok = e.Following(assign).(*ast.IfStmt); !ok || test.Init != nil {
 			return c
 		}
 	}
@@ -105,14 +102,6 @@ func (c Checked) Statements() []ast.Stmt {
 		return []ast.Stmt{c.Test}
 	}
 	return []ast.Stmt{c.Assign, c.Test}
-}
-
-// Next returns the statement that follows one in its list, or nil.
-func Next(e *edit.Editor, stmt ast.Stmt) ast.Stmt {
-	if list, i := e.Siblings(stmt); i >= 0 && i+1 < len(list) {
-		return list[i+1]
-	}
-	return nil
 }
 
 // Unmarked returns an error without the marker of a retry library around it.

@@ -9,9 +9,6 @@ import (
 	"github.com/retryvet/retryvet/internal/edit"
 )
 
-// IsContext reports whether a type is context.Context.
-func IsContext(t types.Type) bool { return t != nil && types.Unalias(t).String() == "context.Context" }
-
 // Named returns the name of a type, or of the one that it points to, or nil.
 func Named(t types.Type) *types.TypeName {
 	if pointer, ok := types.Unalias(t).(*types.Pointer); ok {
@@ -35,16 +32,10 @@ func IsPlain(t types.Type) bool {
 	return false
 }
 
-// HasMethod reports whether a variable of a type has an exported method.
-func HasMethod(t types.Type, name string) bool {
-	method, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	return method != nil
-}
-
 // IsTransaction reports whether a type is that of a transaction's handle.
 func IsTransaction(t types.Type) bool {
 	named := Named(t)
-	return named != nil && (slices.Contains([]string{"Tx", "Txn", "Transaction", "ReadWriteTransaction"}, named.Name()) || HasMethod(t, "Commit") && HasMethod(t, "Rollback"))
+	return named != nil && (slices.Contains([]string{"Tx", "Txn", "Transaction", "ReadWriteTransaction"}, named.Name()) || edit.HasMethod(t, "Commit") && edit.HasMethod(t, "Rollback"))
 }
 
 // Handle returns the parameter in which a function literal is given a transaction, or nil.

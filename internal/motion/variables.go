@@ -5,8 +5,6 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
-	"strings"
-	"unicode"
 
 	"github.com/retryvet/retryvet/internal/edit"
 )
@@ -26,19 +24,6 @@ func Root(e *edit.Editor, x ast.Expr) *types.Var {
 	return e.Var(x)
 }
 
-// Declares reports whether a variable is declared within a node.
-func Declares(n ast.Node, v *types.Var) bool { return n.Pos() <= v.Pos() && v.Pos() < n.End() }
-
-// AnyHolds reports whether a node lies within one of the statements.
-func AnyHolds(stmts []ast.Stmt, n ast.Node) bool {
-	return slices.ContainsFunc(stmts, func(stmt ast.Stmt) bool { return edit.Holds(stmt, n) })
-}
-
-// UsesIn returns the mentions of a variable within a node.
-func UsesIn(e *edit.Editor, n ast.Node, v *types.Var) []*ast.Ident {
-	return slices.DeleteFunc(e.Uses(v), func(id *ast.Ident) bool { return !edit.Holds(n, id) })
-}
-
 // Overwrite returns the assignment in which a mention gives a variable a value that owes nothing to the old one, or nil.
 func Overwrite(e *edit.Editor, id *ast.Ident) *ast.AssignStmt {
 	assign, ok := e.Parent(id).(*ast.AssignStmt)
@@ -51,11 +36,6 @@ func Overwrite(e *edit.Editor, id *ast.Ident) *ast.AssignStmt {
 	return assign
 }
 
-// SetToken turns an assignment's ":=" into "=", or the other way round.
-func SetToken(e *edit.Editor, assign *ast.AssignStmt, tok token.Token) {
-	e.ReplaceRange(assign.TokPos, assign.TokPos+token.Pos(len(assign.Tok.String())), tok.String())
-}
-
 // Declaration returns a statement, for a place, that declares a variable of a type.
 func Declaration(e *edit.Editor, at token.Pos, name string, t types.Type) string {
 	return "var " + name + " " + e.Type(at, t) + "\n"
@@ -63,7 +43,7 @@ func Declaration(e *edit.Editor, at token.Pos, name string, t types.Type) string
 
 // Redeclare keeps a variable declared for its other uses when the statement decl, and those in gone, leave.
 func Redeclare(e *edit.Editor, v *types.Var, decl ast.Stmt, gone []ast.Stmt) {
-	uses := slices.DeleteFunc(e.Uses(v), func(id *ast.Ident) bool { return AnyHolds(gone, id) })
+	uses := slices.DeleteFunc(e.Uses(v), func(id *ast.Ident) bool { return edit.AnyHolds(gone, id) })
 	if len(uses) == 0 {
 		return
 	}
@@ -72,22 +52,14 @@ func Redeclare(e *edit.Editor, v *types.Var, decl ast.Stmt, gone []ast.Stmt) {
 			return
 		}
 		if !slices.ContainsFunc(assign.Lhs, func(x ast.Expr) bool { return x != uses[0] && e.Text(x) != "_" }) {
-			SetToken(e, assign, token.DEFINE)
+			e.SetToken(assign, token.DEFINE)
 			return
 		}
 	}
 	list, _ := e.Siblings(decl)
-	if user := Holder(list, uses[0]); user != nil {
+	if user := edit.Holder(list, uses[0]); user != nil {
 		e.InsertBefore(user, Declaration(e, user.Pos(), v.Name(), v.Type()))
 	}
-}
-
-// Holder returns the statement of a list that holds a node, or nil.
-func Holder(list []ast.Stmt, n ast.Node) ast.Stmt {
-	if i := slices.IndexFunc(list, func(stmt ast.Stmt) bool { return edit.Holds(stmt, n) }); i >= 0 {
-		return list[i]
-	}
-	return nil
 }
 
 // Anew reports whether evaluating an expression again gives an equal value that shares nothing with the first.
@@ -109,22 +81,4 @@ func Anew(e *edit.Editor, x ast.Expr) bool {
 			!slices.ContainsFunc(x.Args[1:], func(size ast.Expr) bool { return !e.Pure(size) })
 	}
 	return false
-}
-
-// Upper returns a name as a later word of an identifier.
-func Upper(name string) string {
-	runes := []rune(name)
-	return string(unicode.ToUpper(runes[0])) + string(runes[1:])
-}
-
-// Lower returns a name as the first word of a local identifier.
-func Lower(name string) string {
-	end := strings.IndexFunc(name, unicode.IsLower)
-	switch {
-	case end < 0:
-		return strings.ToLower(name)
-	case end > 1 && name[end:] != "s": // the last capital starts the next word
-		end--
-	}
-	return strings.ToLower(name[:end]) + name[end:]
 }

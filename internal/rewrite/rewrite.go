@@ -1,5 +1,6 @@
 // Package rewrite turns a fix's edits into new source text. -fix, -diff and the
-// formats' suggestions all go through Apply, so they cannot disagree.
+// formats' suggestions all go through Apply, so they cannot disagree. It works on
+// text alone, after the analysis; package edit makes the edits.
 package rewrite
 
 import (

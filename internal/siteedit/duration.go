@@ -6,6 +6,8 @@ import (
 	"go/types"
 	"strconv"
 	"time"
+
+	"github.com/retryvet/retryvet/internal/edit"
 )
 
 // Units lists the units of package time, the largest first.
@@ -30,9 +32,6 @@ func (r Retry) Duration(at token.Pos, d time.Duration) string {
 	return strconv.FormatInt(int64(d/Units[i].Length), 10) + " * " + unit
 }
 
-// IsDuration reports whether a type is time.Duration.
-func IsDuration(t types.Type) bool { return t != nil && types.Unalias(t).String() == "time.Duration" }
-
 // IsUnit reports whether an expression is one of the Units.
 func (r Retry) IsUnit(x ast.Expr) bool {
 	selector, ok := ast.Unparen(x).(*ast.SelectorExpr)
@@ -40,7 +39,7 @@ func (r Retry) IsUnit(x ast.Expr) bool {
 		return false
 	}
 	unit, ok := r.Info.Uses[selector.Sel].(*types.Const)
-	return ok && unit.Pkg().Path() == "time" && IsDuration(unit.Type())
+	return ok && unit.Pkg().Path() == "time" && edit.IsDuration(unit.Type())
 }
 
 // Spelled reports whether an expression is made of numbers and Units alone, so that nothing else shares its value.

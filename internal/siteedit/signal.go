@@ -26,9 +26,6 @@ func (s Signal) Case() string {
 	return "case <-" + s.Expr + ":"
 }
 
-// IsContext reports whether a type is context.Context.
-func IsContext(t types.Type) bool { return t != nil && types.Unalias(t).String() == "context.Context" }
-
 // SignalAt returns the context at hand at a node, or else the stop channel that its function is given.
 func (r Retry) SignalAt(n ast.Node) Signal {
 	if ctx := r.Context(n.Pos()); ctx != "" {
@@ -203,7 +200,7 @@ func (r Retry) exhaustion(loop ast.Stmt) (last *ast.ReturnStmt, clean bool) {
 // mayWork reports whether a call is a method that fails, as opposed to one that makes an error.
 func (r Retry) mayWork(call *ast.CallExpr) bool {
 	fn := r.Callee(call)
-	return !r.harmless(call) && (fn == nil || fn.Signature().Recv() != nil) && !catalog.ErrorMakers[catalog.Verb(catalog.Last(r.Text(call.Fun)))]
+	return !r.Harmless(call) && (fn == nil || fn.Signature().Recv() != nil) && !catalog.ErrorMakers[catalog.Verb(catalog.Last(r.Text(call.Fun)))]
 }
 
 // idleAround reports whether nothing of note happens between a place and the edge of the

@@ -1,4 +1,6 @@
-// Package siteedit finds the parts of a retry in the syntax, for fixes that change its shape.
+// Package siteedit finds the parts of a retry in the syntax, for fixes that change its shape:
+// its loop or callback, its ways round, its pauses and its stop signal. What belongs here needs
+// both a site and an editor, and serves more than one rule.
 package siteedit
 
 import (
@@ -103,7 +105,7 @@ func (r Retry) Incidental(stmt ast.Stmt) bool {
 				return false
 			}
 		case *ast.CallExpr:
-			if !r.harmless(n) {
+			if !r.Harmless(n) {
 				return false
 			}
 		}
@@ -112,9 +114,7 @@ func (r Retry) Incidental(stmt ast.Stmt) bool {
 }
 
 // Harmless reports whether a call, apart from its arguments, only computes, logs or waits.
-func (r Retry) Harmless(call *ast.CallExpr) bool { return r.harmless(call) }
-
-func (r Retry) harmless(call *ast.CallExpr) bool {
+func (r Retry) Harmless(call *ast.CallExpr) bool {
 	const harmless = catalog.Pure | catalog.Observes | catalog.Pauses | catalog.Random | catalog.Clock
 	if fun := r.Info.Types[call.Fun]; fun.IsType() || fun.IsBuiltin() {
 		return r.Pure(&ast.CallExpr{Fun: call.Fun})

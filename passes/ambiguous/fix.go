@@ -53,7 +53,7 @@ func (x fixer) narrowClassifier() bool {
 			return false
 		}
 		term := siteedit.Src[ast.Expr](x.Editor, test.Value.Node)
-		if other := x.site.Run(r.Plan.With(test.Flipped())); term == nil || !x.servesOnlySite(term) || other.Rounds != 1 || !other.Left() {
+		if other := x.site.Run(r.Plan.With(test.Flipped())); term == nil || !x.Private(term) || other.Rounds != 1 || !other.Left() {
 			return false
 		}
 		if !slices.Contains(terms, term) {
@@ -62,51 +62,23 @@ func (x fixer) narrowClassifier() bool {
 	}
 	// Where other calls of the attempt are retried by the same list, they would lose those retries too.
 	sharedWithSafeCalls := unsafe != catalog.OutcomeUnknown && slices.ContainsFunc(x.site.Repeats, func(r *site.Repeat) bool { return r.Failed.Key != x.repeat.Failed.Key })
-	return len(terms) > 0 && !sharedWithSafeCalls && x.dropAlternatives(terms)
+	return len(terms) > 0 && !sharedWithSafeCalls && x.dropTerms(terms)
 }
 
-// servesOnlySite reports whether a node is in the retry, or in an unexported function that only the retry names.
-func (x fixer) servesOnlySite(n ast.Node) bool {
-	retry := x.site.Node.Src
-	if edit.Holds(retry, n) {
-		return true
-	}
-	decl, ok := x.Func(n).Node.(*ast.FuncDecl)
-	if !ok || decl.Name.IsExported() {
-		return false
-	}
-	uses := x.Uses(x.Info.Defs[decl.Name])
-	return len(uses) > 0 && !slices.ContainsFunc(uses, func(use *ast.Ident) bool { return !x.InTest(use) && !edit.Holds(retry, use) })
-}
-
-// dropAlternatives removes terms from the one case list or || chain that holds them and something else.
-func (x fixer) dropAlternatives(terms []ast.Expr) bool {
-	var list []ast.Expr
-	switch parent := x.Parent(terms[0]).(type) {
-	case *ast.CaseClause:
-		list = parent.List
-	case *ast.BinaryExpr:
-		for outer := parent; outer != nil && outer.Op == token.LOR; outer, _ = x.Parent(outer).(*ast.BinaryExpr) {
-			list = edit.Operands(outer, token.LOR)
-		}
-	}
-	goes := func(item ast.Expr) bool { return slices.Contains(terms, item) }
-	first := slices.IndexFunc(list, func(item ast.Expr) bool { return !goes(item) })
-	if first < 0 || x.HasComments(list[0].Pos(), list[len(list)-1].End()) {
+// dropTerms removes terms from the one case list or || chain that holds them and something else.
+func (x fixer) dropTerms(terms []ast.Expr) bool {
+	whole, list := x.Alternatives(terms[0])
+	_, isCase := whole.(*ast.CaseClause)
+	if chain, ok := whole.(*ast.BinaryExpr); !isCase && (!ok || chain.Op != token.LOR) || x.HasComments(list[0].Pos(), list[len(list)-1].End()) {
 		return false
 	}
 	var dropped []ast.Node
-	for i, item := range list {
-		switch {
-		case !goes(item):
-			continue
-		case i < first:
-			x.ReplaceRange(item.Pos(), list[i+1].Pos(), "")
-		default:
-			x.ReplaceRange(list[i-1].End(), item.End(), "")
+	for _, term := range terms {
+		if !slices.Contains(list, term) {
+			return false
 		}
-		dropped = append(dropped, item)
+		dropped = append(dropped, term)
 	}
 	x.DeleteUnused(dropped, nil, x.Pure)
-	return len(dropped) == len(terms)
+	return x.DropAlternatives(whole, list, func(item ast.Expr) bool { return slices.Contains(terms, ast.Unparen(item)) })
 }

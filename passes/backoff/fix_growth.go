@@ -28,7 +28,7 @@ func (x fixer) capGrowth() bool {
 		if e.Kind == sim.Paused && e.Node == x.pause.Node && e.Time < x.pause.Time && e.Duration != nil && e.Duration.Int > 0 {
 			pauses = append(pauses, e.Duration)
 		}
-		if b := e.Branch; b != nil && b.Free && b.X != nil && x.expr(b.X) != nil && siteedit.IsDuration(x.Info.TypeOf(x.expr(b.X))) {
+		if b := e.Branch; b != nil && b.Free && b.X != nil && x.expr(b.X) != nil && edit.IsDuration(x.Info.TypeOf(x.expr(b.X))) {
 			return false // the ceiling is a setting
 		}
 	}
@@ -128,7 +128,7 @@ func (x fixer) namedCeiling(top *sim.Value) ast.Expr {
 
 // grows reports whether a statement multiplies a duration by a constant, in place.
 func (x fixer) grows(step *ast.AssignStmt) bool {
-	if step == nil || len(step.Lhs) != 1 || !siteedit.IsDuration(x.Info.TypeOf(step.Lhs[0])) || x.Stmt(step) != step {
+	if step == nil || len(step.Lhs) != 1 || !edit.IsDuration(x.Info.TypeOf(step.Lhs[0])) || x.Stmt(step) != step {
 		return false
 	}
 	product, ok := step.Rhs[0].(*ast.BinaryExpr)

@@ -15,7 +15,6 @@ import (
 	"github.com/retryvet/retryvet/internal/edit"
 	"github.com/retryvet/retryvet/internal/ir"
 	"github.com/retryvet/retryvet/internal/site"
-	"github.com/retryvet/retryvet/internal/siteedit"
 	"github.com/retryvet/retryvet/internal/summary"
 )
 
@@ -162,7 +161,7 @@ func (x fixer) pauseOnEveryWay() bool {
 		}
 		// What the attempt has set, such as its response, may not be there on this way.
 		for _, v := range x.Free(stmt) {
-			if !siteedit.IsDuration(v.Type()) && !edit.IsError(v.Type()) && (edit.Holds(body, x.Definition(v)) || x.assignedByCall(body, v)) {
+			if !edit.IsDuration(v.Type()) && !edit.IsError(v.Type()) && (edit.Holds(body, x.Definition(v)) || x.assignedByCall(body, v)) {
 				return false
 			}
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/edit"
-	"github.com/retryvet/retryvet/internal/siteedit"
 )
 
 // unitWords gives the unit that a word in a name stands for.
@@ -89,7 +88,7 @@ func (x fixer) asDuration(number ast.Expr) ast.Expr {
 	if call, ok := x.Parent(number).(*ast.CallExpr); ok && x.Info.Types[call.Fun].IsType() {
 		number = call
 	}
-	if !siteedit.IsDuration(x.Info.TypeOf(number)) {
+	if !edit.IsDuration(x.Info.TypeOf(number)) {
 		return nil
 	}
 	return number
@@ -99,7 +98,7 @@ func (x fixer) asDuration(number ast.Expr) ast.Expr {
 func (x fixer) takesDuration(of ast.Expr) bool {
 	return slices.ContainsFunc(edit.Find[*ast.Ident](of), func(id *ast.Ident) bool {
 		_, isType := x.Info.Uses[id].(*types.TypeName)
-		return !isType && x.Info.Uses[id] != nil && siteedit.IsDuration(x.Info.Uses[id].Type())
+		return !isType && x.Info.Uses[id] != nil && edit.IsDuration(x.Info.Uses[id].Type())
 	})
 }
 
@@ -153,7 +152,7 @@ func (x fixer) dropUnit() bool {
 	if !x.IsUnit(unit) || slices.ContainsFunc(edit.Operands(kept, token.MUL), x.Spelled) {
 		return false
 	}
-	if call, ok := kept.(*ast.CallExpr); ok && x.Info.Types[call.Fun].IsType() && siteedit.IsDuration(x.Info.TypeOf(call.Args[0])) {
+	if call, ok := kept.(*ast.CallExpr); ok && x.Info.Types[call.Fun].IsType() && edit.IsDuration(x.Info.TypeOf(call.Args[0])) {
 		x.Replace(product, x.operand(call.Args[0]))
 	} else {
 		x.Replace(product, x.Text(kept))

@@ -101,7 +101,7 @@ func (f fault) places(a *motion.Attempt) []ast.Expr {
 	}
 	if loop := a.Iteration(a.Body, own); loop != nil || !a.Once(f.store) {
 		for _, v := range a.Free(a.Body) {
-			if uses := motion.UsesIn(a.Editor, a.Body, v); isTally(a, v) && a.Iteration(a.Body, uses[0]) == loop {
+			if uses := a.UsesIn(a.Body, v); isTally(a, v) && a.Iteration(a.Body, uses[0]) == loop {
 				add(uses[0])
 			}
 		}
@@ -156,7 +156,7 @@ func isTally(a *motion.Attempt, v *types.Var) bool {
 	if list, ok := v.Type().Underlying().(*types.Slice); v.Pos() > a.First.Pos() || ok && edit.IsError(list.Elem()) {
 		return false
 	}
-	return !slices.ContainsFunc(motion.UsesIn(a.Editor, a.Body, v), func(id *ast.Ident) bool {
+	return !slices.ContainsFunc(a.UsesIn(a.Body, v), func(id *ast.Ident) bool {
 		list, _ := a.Siblings(a.Stmt(id))
 		return !adds(a, a.Stmt(id), v) || motion.Fails(a.Editor, list[len(list)-1])
 	})
@@ -181,7 +181,7 @@ func resumes(a *motion.Attempt, places []ast.Expr) bool {
 		if v.Pos() > a.First.Pos() || edit.IsError(v.Type()) || slices.ContainsFunc(places, func(x ast.Expr) bool { return motion.Root(a.Editor, x) == v }) {
 			return false
 		}
-		uses := motion.UsesIn(a.Editor, a.Body, v)
+		uses := a.UsesIn(a.Body, v)
 		_, counts := a.Body.List[0].(*ast.IncDecStmt)
 		_, filled := a.Parent(uses[0]).(*ast.UnaryExpr)
 		return a.AssignedIn(a.Body, v) && motion.Overwrite(a.Editor, uses[0]) == nil && !filled && (!counts || a.Stmt(uses[0]) != a.Body.List[0]) &&

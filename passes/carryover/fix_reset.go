@@ -37,7 +37,7 @@ func untouched(a *motion.Attempt, v *types.Var) bool {
 	for outer := range a.Ancestors(a.Whole) {
 		switch outer.(type) {
 		case *ast.ForStmt, *ast.RangeStmt, *ast.FuncLit:
-			if !motion.Declares(outer, v) {
+			if !edit.Declares(outer, v) {
 				return false
 			}
 		}
@@ -99,7 +99,7 @@ func restored(a *motion.Attempt, place ast.Expr) string {
 		a.First != a.Whole && slices.ContainsFunc(a.Uses(v), func(id *ast.Ident) bool { return a.First.End() < id.Pos() && id.Pos() < a.Whole.Pos() }) {
 		return ""
 	}
-	name := motion.Lower(strings.TrimLeft(catalog.Last(a.Text(place)), "*"))
+	name := edit.Lower(strings.TrimLeft(catalog.Last(a.Text(place)), "*"))
 	copied := a.Fresh(a.First.Pos(), name+"Before")
 	a.InsertBefore(a.First, copied+" := "+a.Text(place))
 	return a.Text(place) + " = " + copied

@@ -60,7 +60,7 @@ func (f fault) writeOf(e *edit.Editor, event *sim.Event) *write {
 		return nil
 	}
 	w := &write{call: call, stmts: c.Statements(), value: c.Assign.Rhs[0], blanks: strings.Repeat("_, ", len(c.Assign.Lhs)-1)}
-	if ret, ok := motion.Next(e, c.Assign).(*ast.ReturnStmt); ok && e.Var(motion.LastResult(ret)) == c.Err {
+	if ret, ok := e.Following(c.Assign).(*ast.ReturnStmt); ok && e.Var(motion.LastResult(ret)) == c.Err {
 		w.stmts, w.failure, w.last = append(w.stmts, ret), ret, true
 	} else if block := c.OnFailure(); block != nil && len(block.List) == 1 && motion.Fails(e, block.List[0]) {
 		w.failure = block.List[0].(*ast.ReturnStmt)
@@ -96,7 +96,7 @@ func (w *write) replace(e *edit.Editor, text, err string) {
 	if w.last {
 		text += e.TextRange(w.failure.Pos(), motion.LastResult(w.failure).Pos()) + err + "\n"
 	}
-	if c := motion.Check(e, w.call); c.Err != nil && motion.AnyHolds(w.stmts, e.Definition(c.Err)) {
+	if c := motion.Check(e, w.call); c.Err != nil && edit.AnyHolds(w.stmts, e.Definition(c.Err)) {
 		motion.Redeclare(e, c.Err, w.first(), w.stmts)
 	}
 	pos, end := e.Extent(w.first(), w.end())
@@ -107,7 +107,7 @@ func (w *write) replace(e *edit.Editor, text, err string) {
 func (f fault) join(e *edit.Editor, record *write) bool {
 	list, i := e.Siblings(record.first())
 	tx, place := f.transactionEndedBy(e, list[:i])
-	if tx == nil || !e.SameAt(record.value, place.Pos(), slices.DeleteFunc(e.Free(record.value), func(v *types.Var) bool { return !motion.IsContext(v.Type()) })...) {
+	if tx == nil || !e.SameAt(record.value, place.Pos(), slices.DeleteFunc(e.Free(record.value), func(v *types.Var) bool { return !edit.IsContext(v.Type()) })...) {
 		return false
 	}
 	pools := motion.Pools(e, record.value, tx.Type())
@@ -157,7 +157,7 @@ func (f fault) transactionEndedBy(e *edit.Editor, stmts []ast.Stmt) (*types.Var,
 // begin puts a transaction around an effect and a record that follow one another on one database.
 func (f fault) begin(e *edit.Editor, record *write) bool {
 	first, second := f.writeOf(e, f.effect), record
-	if first == nil || f.lookUp == nil || motion.Next(e, first.end()) != second.first() {
+	if first == nil || f.lookUp == nil || e.Following(first.end()) != second.first() {
 		return false
 	}
 	pool, other := receiver(first.call), receiver(second.call)
@@ -173,18 +173,18 @@ func (f fault) begin(e *edit.Editor, record *write) bool {
 	e.InsertBefore(first.first(), tx+", err := "+e.Text(pool)+"."+open+"\nif err != nil {\n"+e.ReturnError(first.first(), "err")+"\n}\ndefer "+tx+".Rollback("+args+")")
 	e.Replace(pool, tx)
 	if c := motion.Check(e, first.call); c.Assign == first.first() && c.Err.Name() == "err" && e.Text(c.Assign.Lhs[0]) == "_" {
-		motion.SetToken(e, c.Assign, token.ASSIGN)
+		e.SetToken(c.Assign, token.ASSIGN)
 	}
 	commit := tx + ".Commit(" + args + ")"
 	if !second.last {
-		e.Replace(motion.LastResult(motion.Next(e, second.end()).(*ast.ReturnStmt)), commit)
+		e.Replace(motion.LastResult(e.Following(second.end()).(*ast.ReturnStmt)), commit)
 	}
 	second.replace(e, second.guard(e, other, tx, second.first()), commit)
 	return true
 }
 
 func endsFunction(e *edit.Editor, w *write) bool {
-	return w.last || motion.Succeeds(e, motion.Next(e, w.end()))
+	return w.last || motion.Succeeds(e, e.Following(w.end()))
 }
 
 func receiver(call *ast.CallExpr) ast.Expr {

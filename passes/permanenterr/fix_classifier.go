@@ -63,7 +63,7 @@ func (x fixer) dropTerms() bool {
 	var terms []ast.Node
 	for i, test := range tests {
 		named := x.named(test)
-		if named == nil || !x.private(named) || !x.stops(runs[i], test) {
+		if named == nil || !x.Private(named) || !x.stops(runs[i], test) {
 			return false
 		}
 		term := x.term(named)
@@ -76,11 +76,11 @@ func (x fixer) dropTerms() bool {
 	}
 	dropped, done := slices.Clone(terms), map[ast.Node]bool{}
 	for _, term := range terms {
-		whole, list := x.alternatives(term)
+		whole, list := x.Alternatives(term)
 		goes := func(item ast.Expr) bool { return slices.Contains(terms, ast.Node(ast.Unparen(item))) }
 		switch kept := slices.DeleteFunc(slices.Clone(list), goes); {
 		case done[whole]:
-		case len(kept) > 0 && x.dropFrom(whole, list, goes):
+		case len(kept) > 0 && x.DropAlternatives(whole, list, goes):
 		case len(kept) == 0 && x.dropBranch(whole):
 			dropped = append(dropped, whole)
 		default:
@@ -135,61 +135,6 @@ func (x fixer) term(n ast.Expr) ast.Node {
 	}
 }
 
-// alternatives returns the node that lists a term, and the list.
-func (x fixer) alternatives(term ast.Node) (ast.Node, []ast.Expr) {
-	switch whole := x.Parent(term).(type) {
-	case *ast.CaseClause:
-		return whole, whole.List
-	case *ast.CompositeLit:
-		return whole, whole.Elts
-	case *ast.CallExpr:
-		return whole, whole.Args
-	case *ast.IfStmt:
-		return whole, []ast.Expr{whole.Cond}
-	case *ast.BinaryExpr:
-		for outer, ok := whole, true; ok && outer.Op == whole.Op; outer, ok = x.Parent(outer).(*ast.BinaryExpr) {
-			whole = outer
-		}
-		return whole, edit.Operands(whole, whole.Op)
-	}
-	return nil, nil
-}
-
-// dropFrom removes some of the items of a list.
-func (x fixer) dropFrom(whole ast.Node, list []ast.Expr, goes func(ast.Expr) bool) bool {
-	_, chain := whole.(*ast.BinaryExpr)
-	if chain && x.parenthesized(whole, list) {
-		return false
-	}
-	first := slices.IndexFunc(list, func(item ast.Expr) bool { return !goes(item) })
-	for i, item := range list {
-		switch pos, end := x.Extent(item, item); {
-		case !goes(item):
-		case pos != item.Pos() && strings.HasPrefix(x.TextRange(item.End(), end), ","):
-			x.ReplaceRange(pos, end, "")
-		case i < first:
-			x.ReplaceRange(item.Pos(), list[i+1].Pos(), "")
-		case x.HasComments(list[i-1].End(), item.Pos()):
-			return false
-		default:
-			x.ReplaceRange(list[i-1].End(), item.End(), "")
-		}
-	}
-	return true
-}
-
-// parenthesized widens the operands of a chain to their parentheses, and reports whether some span several.
-func (x fixer) parenthesized(chain ast.Node, operands []ast.Expr) bool {
-	for _, paren := range edit.Find[*ast.ParenExpr](chain) {
-		if i := slices.Index(operands, paren.X); i >= 0 {
-			operands[i] = paren
-		} else if !slices.ContainsFunc(operands, func(operand ast.Expr) bool { return edit.Holds(operand, paren) }) {
-			return true
-		}
-	}
-	return false
-}
-
 // dropBranch removes a case or an if that only the hopeless failures took.
 func (x fixer) dropBranch(whole ast.Node) bool {
 	switch branch := whole.(type) {
@@ -222,7 +167,7 @@ func (x fixer) extendDenyList() bool {
 	for _, test := range x.repeat.Tests {
 		named := x.named(test)
 		clause, ok := x.Parent(named).(*ast.CaseClause)
-		if !ok || test.Branch.Take || !x.private(named) || len(clause.Body) != 1 || x.Info.Types[named].Value == nil || !x.stops(x.repeat, test) {
+		if !ok || test.Branch.Take || !x.Private(named) || len(clause.Body) != 1 || x.Info.Types[named].Value == nil || !x.stops(x.repeat, test) {
 			continue
 		}
 		kind := test.Branch.Test.Kind

@@ -151,7 +151,7 @@ func (x fixer) failingReturn() *ast.ReturnStmt {
 		return nil
 	}
 	fn := x.FuncOf(x.Callback())
-	if fn == nil || !x.private(fn.Body) {
+	if fn == nil || !x.Private(fn.Body) {
 		return nil
 	}
 	for _, e := range x.repeat.WayRound() {

@@ -79,7 +79,7 @@ func (l *landing) at() token.Pos { return l.stmt.Pos() }
 func (l *landing) above(anchor ast.Stmt) ast.Stmt {
 	switch {
 	case l.commits:
-		return motion.Holder(l.scope.List, anchor)
+		return edit.Holder(l.scope.List, anchor)
 	case l.inAttempt:
 		return l.stmt
 	}
@@ -107,7 +107,7 @@ func (l *landing) insert(text string) bool {
 		return false
 	}
 	succeeded := "if " + c.Err.Name() + " == nil {\n" + text + "}"
-	next, _ := motion.Next(l.Editor, l.stmt).(*ast.ReturnStmt)
+	next, _ := l.Following(l.stmt).(*ast.ReturnStmt)
 	test, tested := l.stmt.(*ast.IfStmt)
 	switch {
 	case c.Stops(l.Editor):

@@ -39,7 +39,7 @@ func (f fault) skipWhenDone(a *motion.Attempt) bool {
 	}
 	// What belongs to one attempt, such as its connection, needs the step again in the next.
 	if slices.ContainsFunc(s.inputs(), func(v *types.Var) bool {
-		return motion.Declares(a.Whole, v) && !motion.IsPlain(v.Type()) && !motion.IsContext(v.Type()) || a.AssignedIn(a.Body, v) && !s.assigns(v)
+		return edit.Declares(a.Whole, v) && !motion.IsPlain(v.Type()) && !edit.IsContext(v.Type()) || a.AssignedIn(a.Body, v) && !s.assigns(v)
 	}) {
 		return false
 	}
@@ -55,7 +55,7 @@ func (f fault) skipWhenDone(a *motion.Attempt) bool {
 		if !ok {
 			return false
 		}
-		motion.SetToken(a.Editor, assign, token.ASSIGN)
+		a.SetToken(assign, token.ASSIGN)
 		for _, v := range declared {
 			if text := motion.Declaration(a.Editor, a.First.Pos(), v.Name(), v.Type()); slices.Contains(s.results(), v) {
 				a.InsertBefore(a.First, text)
@@ -73,7 +73,7 @@ func (f fault) skipWhenDone(a *motion.Attempt) bool {
 func (s *step) lastReport() ast.Stmt {
 	last := s.last()
 	for {
-		next, ok := motion.Next(s.Editor, last).(*ast.ExprStmt)
+		next, ok := s.Following(last).(*ast.ExprStmt)
 		if !ok || !s.Logs(next) || s.Pauses(next) || s.Pass.Fset.Position(next.Pos()).Line > s.Pass.Fset.Position(last.End()).Line+1 {
 			return last
 		}
@@ -84,17 +84,17 @@ func (s *step) lastReport() ast.Stmt {
 // hidesError reports whether, in a block of its own, the step would declare a new error in place of setting one that is read later.
 func (s *step) hidesError() bool {
 	c := s.checked()
-	if c.Err == nil || motion.AnyHolds(s.stmts, s.Definition(c.Err)) {
+	if c.Err == nil || edit.AnyHolds(s.stmts, s.Definition(c.Err)) {
 		return false
 	}
-	later := slices.DeleteFunc(motion.UsesIn(s.Editor, s.Body, c.Err), func(id *ast.Ident) bool { return id.Pos() < s.last().End() })
+	later := slices.DeleteFunc(s.UsesIn(s.Body, c.Err), func(id *ast.Ident) bool { return id.Pos() < s.last().End() })
 	return len(later) > 0 && motion.Overwrite(s.Editor, later[0]) == nil
 }
 
 // hoist moves the step above the retry. It must need nothing from the attempt, and nothing before it may decide against it.
 func (f fault) hoist(a *motion.Attempt) bool {
 	s := f.sameEachTime(a)
-	if s == nil || a.Parent(s.anchor) != a.Body || s.mayFail() && a.Blind() || s.underLock(a.Body) || a.First != a.Whole && motion.Next(a.Editor, a.First) != a.Whole {
+	if s == nil || a.Parent(s.anchor) != a.Body || s.mayFail() && a.Blind() || s.underLock(a.Body) || a.First != a.Whole && a.Following(a.First) != a.Whole {
 		return false
 	}
 	list, i := a.Siblings(s.anchor)
@@ -108,7 +108,7 @@ func (f fault) hoist(a *motion.Attempt) bool {
 		switch v := motion.Root(a.Editor, o.value); {
 		case a.SameAt(o.value, a.First.Pos()) && (v == nil || !a.AssignedIn(a.Body, v)):
 			spelling[o.use] = a.Text(o.value)
-		case motion.IsContext(a.Info.TypeOf(o.value)) && a.Context(a.First.Pos()) != "":
+		case edit.IsContext(a.Info.TypeOf(o.value)) && a.Context(a.First.Pos()) != "":
 			spelling[o.use] = a.Context(a.First.Pos())
 		default:
 			return false
@@ -120,7 +120,7 @@ func (f fault) hoist(a *motion.Attempt) bool {
 		all(a.Declared(whole), func(v *types.Var) bool {
 			return v.Name() == "_" || s.checked().Err != nil && v.Name() == s.checked().Err.Name()
 		}) {
-		motion.SetToken(a.Editor, whole, token.ASSIGN)
+		a.SetToken(whole, token.ASSIGN)
 	}
 	return ok && moved && s.remove("")
 }
@@ -147,7 +147,7 @@ func (s *step) decidesNothing(stmt ast.Stmt) bool {
 // resume keeps the cursor of a paged listing across attempts, so that the next one asks for the page that failed.
 // That is right if nothing but the request at the top of the loop is retried, and the cursor moves only after the effects.
 func (f fault) resume(a *motion.Attempt) bool {
-	loop, ok := motion.Holder(a.Body.List, a.Step(f.effect)).(*ast.ForStmt)
+	loop, ok := edit.Holder(a.Body.List, a.Step(f.effect)).(*ast.ForStmt)
 	fetch := a.Step(f.repeat.Failed)
 	if !ok || fetch == nil || !edit.Holds(loop.Body.List[0], fetch) || !a.Once(f.effect) || !f.repeat.Failed.Does.Has(catalog.Loads) ||
 		!all(f.site.Repeats, func(r *site.Repeat) bool { return a.Step(r.Failed) == fetch }) {
@@ -163,7 +163,7 @@ func (f fault) resume(a *motion.Attempt) bool {
 	cursor := a.Var(firstIdent(edit.Find[ast.Expr](decl)[0]))
 	if value := a.Initializer(cursor); cursor == nil || value != nil && !motion.Anew(a.Editor, value) || !a.Mentions(fetch, cursor) || a.Lookup(a.First.Pos(), cursor.Name()) != nil ||
 		!all(a.Writes(cursor), func(id *ast.Ident) bool {
-			return id.Pos() > motion.Holder(loop.Body.List, a.Step(f.effect)).End() || edit.Holds(loop.Post, id)
+			return id.Pos() > edit.Holder(loop.Body.List, a.Step(f.effect)).End() || edit.Holds(loop.Post, id)
 		}) {
 		return false
 	}

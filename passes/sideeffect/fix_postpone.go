@@ -114,14 +114,14 @@ func (s *step) postponeTo(l *landing) (string, bool) {
 	for _, o := range operands {
 		t, v := s.Info.TypeOf(o.value), motion.Root(s.Editor, o.value)
 		changes := v != nil && slices.ContainsFunc(s.Writes(v), func(id *ast.Ident) bool {
-			return !motion.AnyHolds(s.stmts, id) && edit.Holds(l.scope, id) && (id.Pos() > s.anchor.End() || loop != nil && !motion.Declares(loop, v) && edit.Holds(loop, id))
+			return !edit.AnyHolds(s.stmts, id) && edit.Holds(l.scope, id) && (id.Pos() > s.anchor.End() || loop != nil && !edit.Declares(loop, v) && edit.Holds(loop, id))
 		})
 		switch {
 		case motion.IsTransaction(t):
 			return "", false
 		case s.SameAt(o.value, l.at()) && !changes:
 			spelling[o.use] = s.Text(o.value)
-		case motion.IsContext(t) && s.Context(l.at()) != "":
+		case edit.IsContext(t) && s.Context(l.at()) != "":
 			spelling[o.use] = s.Context(l.at())
 		case holdsResource(t) || changes && !motion.IsPlain(t):
 			return "", false
@@ -163,7 +163,7 @@ func (n *note) nameOf(value ast.Expr) string {
 	if named := motion.Named(n.Info.TypeOf(value)); len(name) == 1 && named != nil {
 		name = named.Name()
 	}
-	if name = motion.Lower(name); token.IsKeyword(name) {
+	if name = edit.Lower(name); token.IsKeyword(name) {
 		return name + "Value"
 	}
 	return name
@@ -172,7 +172,7 @@ func (n *note) nameOf(value ast.Expr) string {
 func (n *note) asVariables() (string, bool) {
 	l := n.landing
 	names, values := n.values(func(value ast.Expr) string {
-		return n.Fresh(l.at(), n.nameOf(value), "pending"+motion.Upper(n.nameOf(value)))
+		return n.Fresh(l.at(), n.nameOf(value), "pending"+edit.Upper(n.nameOf(value)))
 	})
 	leave := ""
 	for i, name := range names {
@@ -181,7 +181,7 @@ func (n *note) asVariables() (string, bool) {
 	}
 	text, ok := n.textAt(l.stmt, n.spelling)
 	if !n.certain() {
-		due := n.Fresh(l.at(), "should"+motion.Upper(n.verb()))
+		due := n.Fresh(l.at(), "should"+edit.Upper(n.verb()))
 		l.declare(n.anchor, due, types.Typ[types.Bool])
 		l.reset(due + " = false")
 		leave, text = leave+due+" = true\n", "if "+due+" {\n"+text+"}\n"

@@ -118,7 +118,7 @@ func (s *step) takeChecks() bool {
 	}
 	s.stmts = c.Statements()
 	if c.Test == nil && c.Err != nil {
-		ret, ok := motion.Next(s.Editor, c.Assign).(*ast.ReturnStmt)
+		ret, ok := s.Following(c.Assign).(*ast.ReturnStmt)
 		if !ok || s.Var(motion.LastResult(ret)) != c.Err {
 			return false
 		}
@@ -127,7 +127,7 @@ func (s *step) takeChecks() bool {
 	}
 	response := s.Var(c.Assign.Lhs[0])
 	for response != nil && response.Type().String() == "*net/http.Response" {
-		next := motion.Next(s.Editor, s.last())
+		next := s.Following(s.last())
 		if _, returns := next.(*ast.ReturnStmt); next == nil || returns || !s.Mentions(next, response) {
 			break
 		}
@@ -176,7 +176,7 @@ func (s *step) alone() bool {
 
 func (s *step) setsError(e *sim.Event) bool { return e.Node.Type != nil && e.Node.Type.Is(ir.Error) }
 
-func (s *step) holds(n *ir.Node) bool { return n != nil && motion.AnyHolds(s.stmts, n.Src) }
+func (s *step) holds(n *ir.Node) bool { return n != nil && edit.AnyHolds(s.stmts, n.Src) }
 
 func storesThroughParameter(lit *ir.Node) bool {
 	return lit.Contains(func(n *ir.Node) bool {
@@ -218,7 +218,7 @@ func (s *step) takePreparation() {
 // prepares reports whether each statement makes, fills or checks a variable that only the group uses.
 func (s *step) prepares(stmts, group []ast.Stmt) bool {
 	private := func(v *types.Var) bool {
-		return motion.AnyHolds(stmts, s.Definition(v)) && all(s.Uses(v), func(id *ast.Ident) bool { return motion.AnyHolds(group, id) })
+		return edit.AnyHolds(stmts, s.Definition(v)) && all(s.Uses(v), func(id *ast.Ident) bool { return edit.AnyHolds(group, id) })
 	}
 	for i, stmt := range stmts {
 		if assign, ok := stmts[max(i-1, 0)].(*ast.AssignStmt); ok && i > 0 && motion.Check(s.Editor, assign.Rhs[0]).Test == stmt {
@@ -236,7 +236,7 @@ func (s *step) prepares(stmts, group []ast.Stmt) bool {
 func (s *step) results() (results []*types.Var) {
 	for _, stmt := range s.stmts {
 		for _, v := range s.Declared(stmt) {
-			if !edit.IsError(v.Type()) && !all(s.Uses(v), func(id *ast.Ident) bool { return motion.AnyHolds(s.stmts, id) }) {
+			if !edit.IsError(v.Type()) && !all(s.Uses(v), func(id *ast.Ident) bool { return edit.AnyHolds(s.stmts, id) }) {
 				results = append(results, v)
 			}
 		}
@@ -248,7 +248,7 @@ func (s *step) results() (results []*types.Var) {
 func (s *step) inputs() (inputs []*types.Var) {
 	for _, stmt := range s.stmts {
 		for _, v := range s.Free(stmt) {
-			if !motion.AnyHolds(s.stmts, s.Definition(v)) && !slices.Contains(inputs, v) && (!edit.IsError(v.Type()) || !s.assigns(v)) {
+			if !edit.AnyHolds(s.stmts, s.Definition(v)) && !slices.Contains(inputs, v) && (!edit.IsError(v.Type()) || !s.assigns(v)) {
 				inputs = append(inputs, v)
 			}
 		}
@@ -260,7 +260,7 @@ func (s *step) assigns(v *types.Var) bool {
 	return slices.ContainsFunc(s.Writes(v), func(id *ast.Ident) bool {
 		switch s.Stmt(id).(type) {
 		case *ast.AssignStmt, *ast.IncDecStmt, *ast.IfStmt:
-			return motion.AnyHolds(s.stmts, id) && s.isTarget(id)
+			return edit.AnyHolds(s.stmts, id) && s.isTarget(id)
 		}
 		return false
 	})
@@ -283,7 +283,7 @@ func (s *step) verb() string {
 		node = stmt.Call
 	}
 	if call, ok := node.(*ast.CallExpr); ok && s.Callee(call) != nil {
-		return motion.Lower(s.Callee(call).Name())
+		return edit.Lower(s.Callee(call).Name())
 	}
 	if s.fault.effect.Kind == sim.Spawned {
 		return "start"
@@ -299,5 +299,5 @@ func holdsResource(t types.Type) bool {
 	case *types.Slice: // embedded stores lend their bytes only to the transaction
 		return types.Identical(under.Elem(), types.Typ[types.Byte])
 	}
-	return motion.IsTransaction(t) || motion.HasMethod(t, "Close") || motion.HasMethod(t, "Stop") || motion.Named(t) != nil && motion.Named(t).Pkg().Path() == "net/http"
+	return motion.IsTransaction(t) || edit.HasMethod(t, "Close") || edit.HasMethod(t, "Stop") || motion.Named(t) != nil && motion.Named(t).Pkg().Path() == "net/http"
 }

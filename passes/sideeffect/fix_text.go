@@ -25,7 +25,7 @@ func (s *step) operands() (operands []operand, ok bool) {
 		}
 		for _, id := range s.Uses(v) {
 			switch arg := s.args[v]; {
-			case !motion.AnyHolds(s.stmts, id) || s.rollsBack(s.Stmt(id)):
+			case !edit.AnyHolds(s.stmts, id) || s.rollsBack(s.Stmt(id)):
 			case s.args == nil:
 				operands = append(operands, operand{s.fields(id), s.fields(id)})
 			case arg == nil || len(s.Writes(v)) > 0 || !s.Pure(arg) || s.Info.Types[arg].Value == nil && s.Var(arg) == nil && s.fields(firstIdent(arg)) != arg:
@@ -94,12 +94,12 @@ func (s *step) scopeError(place ast.Stmt) {
 	if c.Err == nil {
 		return
 	}
-	motion.SetToken(s.Editor, c.Assign, token.DEFINE)
+	s.SetToken(c.Assign, token.DEFINE)
 	if c.Test != nil && c.Test.Init != nil || !all(c.Assign.Lhs, func(x ast.Expr) bool { return s.Var(x) == c.Err || s.Text(x) == "_" }) {
 		return
 	}
 	s.Insert(c.Assign.Pos(), "if ")
-	next := motion.Next(s.Editor, c.Assign)
+	next := s.Following(c.Assign)
 	comment := strings.TrimSpace(s.TextRange(c.Assign.End(), next.Pos()))
 	head := "; " + c.Err.Name() + " != nil { " + comment
 	if c.Test != nil {

@@ -98,7 +98,7 @@ func (x fixer) keepsOpen() bool {
 	}
 	return slices.ContainsFunc(results, func(t types.Type) bool {
 		_, channel := t.Underlying().(*types.Chan)
-		return channel || slices.ContainsFunc([]string{"Body", "Close", "Commit", "Next", "Read", "Recv", "Scan", "Send"}, func(name string) bool { return has(t, name) })
+		return channel || slices.ContainsFunc([]string{"Body", "Close", "Commit", "Next", "Read", "Recv", "Scan", "Send"}, func(name string) bool { return edit.HasMethod(t, name) })
 	})
 }
 
@@ -122,10 +122,4 @@ func (x fixer) cancelAfterCall(step ast.Stmt, cancel string) bool {
 		outer := x.Lookup(guard.Pos(), types.ExprString(target))
 		return outer != nil && x.Mentions(x.Body, outer)
 	})
-}
-
-// has reports whether a type has an exported field or method.
-func has(t types.Type, name string) bool {
-	found, _, _ := types.LookupFieldOrMethod(t, true, nil, name)
-	return found != nil
 }

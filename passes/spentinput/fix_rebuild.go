@@ -87,7 +87,7 @@ func (x fixer) repeatable(value ast.Expr, step ast.Stmt) bool {
 // unchanged reports whether nothing between an expression and the end of the retry may change its data.
 func (x fixer) unchanged(value ast.Expr) bool {
 	return x.Steady(value, value.End()) && !slices.ContainsFunc(x.Free(value), func(v *types.Var) bool {
-		return has(v.Type(), "Reset") && slices.ContainsFunc(x.Uses(v), func(id *ast.Ident) bool { return value.End() < id.Pos() && id.Pos() < x.End.End() })
+		return edit.HasMethod(v.Type(), "Reset") && slices.ContainsFunc(x.Uses(v), func(id *ast.Ident) bool { return value.End() < id.Pos() && id.Pos() < x.End.End() })
 	})
 }
 
@@ -95,7 +95,7 @@ func (x fixer) unchanged(value ast.Expr) bool {
 func (x fixer) rebuild() bool {
 	reader := x.carrier()
 	value := x.Initializer(reader)
-	if value == nil || !has(reader.Type(), "Read") || len(x.Writes(reader)) > 0 {
+	if value == nil || !edit.HasMethod(reader.Type(), "Read") || len(x.Writes(reader)) > 0 {
 		return false
 	}
 	decl, step := x.Stmt(value), x.firstStepWith(reader)
@@ -126,7 +126,7 @@ func (x fixer) rebuildField() bool {
 		value = address.X
 	}
 	literal, ok := value.(*ast.CompositeLit)
-	if !ok || has(args.Type(), "Read") || slices.ContainsFunc(x.Uses(args), func(id *ast.Ident) bool { return !x.inAttempt(id) }) {
+	if !ok || edit.HasMethod(args.Type(), "Read") || slices.ContainsFunc(x.Uses(args), func(id *ast.Ident) bool { return !x.inAttempt(id) }) {
 		return false
 	}
 	step := x.firstStepWith(args)

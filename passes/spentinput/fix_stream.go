@@ -77,7 +77,7 @@ func (x fixer) obtain(variable, call, otherErr string) bool {
 // rewind seeks the reader back, in each attempt, to where it stood before the first.
 func (x fixer) rewind() bool {
 	reader := x.carrier()
-	if reader == nil || !has(reader.Type(), "Read") || !has(reader.Type(), "Seek") ||
+	if reader == nil || !edit.HasMethod(reader.Type(), "Read") || !edit.HasMethod(reader.Type(), "Seek") ||
 		x.AssignedIn(x.Body, reader) || x.mayBeNil(reader) || !x.survivesSend(reader) || !x.IsCallback() && !x.MayReturn() {
 		return false
 	}
@@ -117,7 +117,7 @@ func (x fixer) comparedWithNil(v *types.Var) bool {
 // survivesSend reports whether the reader is still open for the next attempt. net/http closes a
 // body, so a file that the root closes by itself is hidden behind io.NopCloser.
 func (x fixer) survivesSend(reader *types.Var) bool {
-	if x.use.Request == nil || x.use.Request.Body != x.input || !has(reader.Type(), "Close") {
+	if x.use.Request == nil || x.use.Request.Body != x.input || !edit.HasMethod(reader.Type(), "Close") {
 		return true
 	}
 	var given *ast.Ident
@@ -189,7 +189,7 @@ func (x fixer) seekTest() *ast.TypeAssertExpr {
 		if assertion == nil || assertion.Type == nil || !edit.Holds(x.site.Root.Decl, assertion) {
 			continue
 		}
-		if assign := x.Assignment(assertion); assign != nil && len(assign.Lhs) == 2 && x.Var(assign.Lhs[1]) != nil && has(x.Info.TypeOf(assertion.Type), "Seek") {
+		if assign := x.Assignment(assertion); assign != nil && len(assign.Lhs) == 2 && x.Var(assign.Lhs[1]) != nil && edit.HasMethod(x.Info.TypeOf(assertion.Type), "Seek") {
 			return assertion
 		}
 	}

@@ -65,7 +65,7 @@ func isLoad(a *motion.Attempt, stmt ast.Stmt, call ast.Node) bool {
 // reloads reports whether the attempt keeps a load of its own like the one that moves, and so has other plans.
 func (f fault) reloads(m *move) bool {
 	for _, e := range f.repeat.Events {
-		if e.Round > 0 && e.Name == f.load.Name && e.Does.Has(catalog.Loads) && site.Compare(f.load, e) == site.Same && !motion.AnyHolds(m.dropped, m.Step(e)) {
+		if e.Round > 0 && e.Name == f.load.Name && e.Does.Has(catalog.Loads) && site.Compare(f.load, e) == site.Same && !edit.AnyHolds(m.dropped, m.Step(e)) {
 			return true
 		}
 	}
@@ -87,7 +87,7 @@ func (f fault) written(a *motion.Attempt) (*ast.CallExpr, *types.Var) {
 		if address, ok := arg.(*ast.UnaryExpr); ok {
 			arg = address.X
 		}
-		if v := a.Var(arg); v != nil && v.Kind() != types.PackageVar && v.Pos() < a.First.Pos() && motion.HasMethod(v.Type(), "GetResourceVersion") {
+		if v := a.Var(arg); v != nil && v.Kind() != types.PackageVar && v.Pos() < a.First.Pos() && edit.HasMethod(v.Type(), "GetResourceVersion") {
 			return call, v
 		}
 	}
@@ -122,7 +122,7 @@ func changesFirst(a *motion.Attempt, object *types.Var, write *ast.CallExpr) boo
 
 // edits reports whether a statement stores into a variable's object, or hands it to a function that is called only for its effect.
 func edits(a *motion.Attempt, stmt ast.Stmt, v *types.Var) bool {
-	return slices.ContainsFunc(motion.UsesIn(a.Editor, stmt, v), func(id *ast.Ident) bool {
+	return slices.ContainsFunc(a.UsesIn(stmt, v), func(id *ast.Ident) bool {
 		switch user := a.Stmt(id).(type) {
 		case *ast.AssignStmt:
 			return slices.ContainsFunc(user.Lhs, func(x ast.Expr) bool { return x != id && edit.Holds(x, id) && motion.Root(a.Editor, x) == v })

@@ -55,7 +55,7 @@ func (m *move) blankAbove(stmt ast.Stmt) bool {
 func (m *move) deleteAll(stmts []ast.Stmt) {
 	for len(stmts) > 0 {
 		n := 1
-		for n < len(stmts) && motion.Next(m.Editor, stmts[n-1]) == stmts[n] && !m.detachedComment(stmts[n-1], stmts[n]) {
+		for n < len(stmts) && m.Following(stmts[n-1]) == stmts[n] && !m.detachedComment(stmts[n-1], stmts[n]) {
 			n++
 		}
 		m.Delete(stmts[0], stmts[n-1])
@@ -74,7 +74,7 @@ func (m *move) rewritten(stmt ast.Stmt) (text string, ok bool) {
 	// The attempt's own context and error serve as well as the outer ones.
 	alike := slices.DeleteFunc(m.Free(stmt), func(v *types.Var) bool {
 		inner := m.Lookup(m.at(), v.Name())
-		return inner == nil || !types.Identical(inner.Type(), v.Type()) || !motion.IsContext(v.Type()) && !edit.IsError(v.Type())
+		return inner == nil || !types.Identical(inner.Type(), v.Type()) || !edit.IsContext(v.Type()) && !edit.IsError(v.Type())
 	})
 	if !m.SameAt(stmt, m.at(), alike...) {
 		return "", false
@@ -120,12 +120,12 @@ func (m *move) outlives(v *types.Var) bool {
 		return false
 	}
 	return v.Kind() == types.ResultVar || slices.ContainsFunc(m.Uses(v), func(id *ast.Ident) bool {
-		return !edit.Holds(m.Body, id) && !motion.AnyHolds(m.taken, id) && (id.Pos() > m.First.Pos() || !edit.IsError(v.Type()) && len(m.copied) == 0)
+		return !edit.Holds(m.Body, id) && !edit.AnyHolds(m.taken, id) && (id.Pos() > m.First.Pos() || !edit.IsError(v.Type()) && len(m.copied) == 0)
 	})
 }
 
 func (m *move) staysOutside(v *types.Var) bool {
-	return m.outlives(v) || !edit.IsError(v.Type()) && !motion.AnyHolds(m.taken, m.Definition(v))
+	return m.outlives(v) || !edit.IsError(v.Type()) && !edit.AnyHolds(m.taken, m.Definition(v))
 }
 
 // declareBeside notes the names that a statement declares, and turns it into an assignment where it would repeat one or hide an outer variable.
@@ -152,7 +152,7 @@ func (m *move) declareBeside(stmt ast.Stmt, isOuter func(*types.Var) bool) {
 	if !hides && len(local) > 0 {
 		return
 	}
-	motion.SetToken(m.Editor, assign, token.ASSIGN)
+	m.SetToken(assign, token.ASSIGN)
 	for _, v := range local {
 		m.Insert(assign.Pos(), motion.Declaration(m.Editor, m.at(), v.Name(), v.Type()))
 	}
@@ -205,14 +205,14 @@ func (m *move) setWhenUsed(v *types.Var) bool {
 		return false
 	}
 	return !slices.ContainsFunc(m.Uses(v), func(id *ast.Ident) bool {
-		return m.taken[0].Pos() < id.Pos() && id.Pos() < from && !edit.Holds(m.Body, id) && !motion.AnyHolds(m.taken, id)
+		return m.taken[0].Pos() < id.Pos() && id.Pos() < from && !edit.Holds(m.Body, id) && !edit.AnyHolds(m.taken, id)
 	})
 }
 
 // yieldNames makes the attempt's own declarations of an error give way to those now above them.
 func (m *move) yieldNames() bool {
 	for _, name := range m.declared {
-		if own := m.own(name); own != nil && !edit.IsError(own.Type()) && !motion.AnyHolds(m.dropped, m.Definition(own)) {
+		if own := m.own(name); own != nil && !edit.IsError(own.Type()) && !edit.AnyHolds(m.dropped, m.Definition(own)) {
 			return false
 		}
 	}
@@ -220,7 +220,7 @@ func (m *move) yieldNames() bool {
 		assign, ok := stmt.(*ast.AssignStmt)
 		if ok && assign.Tok == token.DEFINE && stmt.Pos() >= m.at() && !slices.Contains(m.dropped, stmt) &&
 			!slices.ContainsFunc(m.Declared(stmt), func(v *types.Var) bool { return v.Name() != "_" && !slices.Contains(m.declared, v.Name()) }) {
-			motion.SetToken(m.Editor, assign, token.ASSIGN)
+			m.SetToken(assign, token.ASSIGN)
 		}
 	}
 	return true

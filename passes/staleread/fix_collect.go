@@ -54,7 +54,7 @@ func (m *move) collect(stmts []ast.Stmt) bool {
 
 func (m *move) depends(n ast.Node) bool {
 	return slices.ContainsFunc(m.Free(n), func(v *types.Var) bool {
-		uses := motion.UsesIn(m.Editor, n, v)
+		uses := m.UsesIn(n, v)
 		switch {
 		case edit.IsError(v.Type()):
 			return m.derived[v] && motion.Overwrite(m.Editor, uses[0]) == nil
@@ -89,7 +89,7 @@ func (m *move) source(v *types.Var, stmt ast.Stmt) ast.Node {
 }
 
 func (m *move) handedOn(stmt ast.Stmt, v *types.Var) bool {
-	return slices.ContainsFunc(motion.UsesIn(m.Editor, stmt, v), func(id *ast.Ident) bool {
+	return slices.ContainsFunc(m.UsesIn(stmt, v), func(id *ast.Ident) bool {
 		_, passed := m.Parent(id).(*ast.CallExpr)
 		return passed
 	})
@@ -98,7 +98,7 @@ func (m *move) handedOn(stmt ast.Stmt, v *types.Var) bool {
 // startsAfresh reports whether a variable that a statement changes owes nothing to an earlier
 // attempt. Where that takes its declaration, the declaration moves too.
 func (m *move) startsAfresh(v *types.Var, stmt ast.Stmt) bool {
-	if motion.Declares(stmt, v) || edit.IsError(v.Type()) {
+	if edit.Declares(stmt, v) || edit.IsError(v.Type()) {
 		return true
 	}
 	decl := m.Stmt(m.Definition(v))
@@ -108,7 +108,7 @@ func (m *move) startsAfresh(v *types.Var, stmt ast.Stmt) bool {
 		m.taken = append(m.taken, decl)
 		return true
 	}
-	use := motion.UsesIn(m.Editor, stmt, v)[0]
+	use := m.UsesIn(stmt, v)[0]
 	if _, scalar := v.Type().Underlying().(*types.Basic); scalar && stmt == m.load && operand(m.Attempt, use) != ast.Expr(use) {
 		return true // scanned into
 	}
@@ -180,14 +180,14 @@ func (f fault) newMove(a *motion.Attempt) *move {
 	}
 	begin := f.repeat.OwnTx(f.repeat.Failed.Time)
 	if begin == nil || a.Step(begin) == nil && a.Lit != nil && slices.ContainsFunc(a.Lit.Type.Params.List, func(field *ast.Field) bool {
-		return motion.IsContext(a.Info.TypeOf(field.Type)) && a.Lit.Type.Params.NumFields() == 1
+		return edit.IsContext(a.Info.TypeOf(field.Type)) && a.Lit.Type.Params.NumFields() == 1
 	}) {
 		return m // no transaction, or one that the callback's context carries
 	}
 	if call, ok := a.Step(begin).(*ast.CallExpr); ok {
 		if c := motion.Check(a.Editor, call); c.Stops(a.Editor) && c.Assign.Tok == token.DEFINE && a.Parent(c.Assign) == a.Body {
 			// Only a deferred rollback also covers the returns that come with the code.
-			if rollback, ok := motion.Next(a.Editor, c.Test).(*ast.DeferStmt); ok && motion.IsTransaction(a.Info.TypeOf(c.Assign.Lhs[0])) {
+			if rollback, ok := a.Following(c.Test).(*ast.DeferStmt); ok && motion.IsTransaction(a.Info.TypeOf(c.Assign.Lhs[0])) {
 				m.handle, m.after = a.Var(c.Assign.Lhs[0]), rollback
 				return m
 			}

@@ -92,11 +92,11 @@ func (m *move) result(err, done string) string {
 func (m *move) reportsFailure() bool {
 	call := m.Call()
 	if call == nil {
-		return len(edit.Find[*ast.ReturnStmt](m.Whole)) > 0 || motion.Next(m.Editor, m.Whole) != nil
+		return len(edit.Find[*ast.ReturnStmt](m.Whole)) > 0 || m.Following(m.Whole) != nil
 	}
 	_, returned := m.Parent(call).(*ast.ReturnStmt)
 	c := motion.Check(m.Editor, call)
-	return returned || c.Err != nil && (c.Stops(m.Editor) || m.returnsError(motion.Next(m.Editor, m.Whole), c.Err))
+	return returned || c.Err != nil && (c.Stops(m.Editor) || m.returnsError(m.Following(m.Whole), c.Err))
 }
 
 func (m *move) returnsError(stmt ast.Stmt, err *types.Var) bool {
@@ -119,7 +119,7 @@ func (m *move) sameAsSuccess(exit ast.Stmt) bool {
 	if c.OnFailure() != nil {
 		last = c.Test
 	}
-	switch next := motion.Next(m.Editor, last).(type) {
+	switch next := m.Following(last).(type) {
 	case nil:
 		branch, ok := exit.(*ast.BranchStmt)
 		return ok && branch.Tok == token.CONTINUE && m.Target(branch) == m.Parent(m.Parent(last))

@@ -109,7 +109,7 @@ func (m *move) namesAgree(helper *edit.Func, at ast.Stmt) bool {
 	}
 	for _, stmt := range m.taken {
 		for _, id := range edit.Find[*ast.Ident](stmt) {
-			if v, ok := m.Lookup(m.Body.Lbrace+1, id.Name).(*types.Var); ok && motion.Declares(helper.Node, v) && isLocal(v) {
+			if v, ok := m.Lookup(m.Body.Lbrace+1, id.Name).(*types.Var); ok && edit.Declares(helper.Node, v) && isLocal(v) {
 				return false
 			}
 		}

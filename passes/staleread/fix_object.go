@@ -24,7 +24,7 @@ func (f fault) changeTo(a *motion.Attempt, object *types.Var) *move {
 	list, end := a.Siblings(a.First)
 	start := 0
 	for i, stmt := range list[:end] {
-		if motion.Declares(stmt, object) {
+		if edit.Declares(stmt, object) {
 			start = i + 1
 		}
 	}
@@ -82,7 +82,7 @@ func (m *move) takeAddresses(n ast.Node) {
 	if m.object == nil {
 		return
 	}
-	for _, id := range motion.UsesIn(m.Editor, n, m.object) {
+	for _, id := range m.UsesIn(n, m.object) {
 		if address, ok := m.Parent(id).(*ast.UnaryExpr); ok && address.Op == token.AND {
 			m.Replace(address, id.Name)
 		}
@@ -141,7 +141,7 @@ func (m *move) takeOver() {
 	}
 	// The attempt may use the old object only in "fresh.X = old.X", which has nothing left to do.
 	dropped := c.Statements()
-	for _, id := range motion.UsesIn(m.Editor, m.Body, old) {
+	for _, id := range m.UsesIn(m.Body, old) {
 		assign, ok := m.Stmt(id).(*ast.AssignStmt)
 		if !ok || m.Parent(assign) != m.Body || len(assign.Lhs) != 1 || assign.Tok != token.ASSIGN ||
 			m.Text(assign.Lhs[0]) != fresh.Name()+strings.TrimPrefix(m.Text(assign.Rhs[0]), old.Name()) {
@@ -150,7 +150,7 @@ func (m *move) takeOver() {
 		dropped = append(dropped, assign)
 	}
 	for _, id := range m.Uses(fresh) {
-		if !motion.AnyHolds(dropped, id) {
+		if !edit.AnyHolds(dropped, id) {
 			m.Replace(id, old.Name())
 		}
 	}

@@ -101,7 +101,5 @@ func (x fixer) callOf(n ast.Node) *ast.CallExpr {
 
 func isInteger(t types.Type) bool {
 	basic, ok := t.Underlying().(*types.Basic)
-	return ok && basic.Info()&types.IsInteger != 0 && !isDuration(t)
+	return ok && basic.Info()&types.IsInteger != 0 && !edit.IsDuration(t)
 }
-
-func isDuration(t types.Type) bool { return t.String() == "time.Duration" }

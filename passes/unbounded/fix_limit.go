@@ -138,7 +138,7 @@ func (x fixer) sumPauses() bool {
 	}
 	for _, operand := range []ast.Expr{test.X, test.Y} {
 		waited := x.Var(operand)
-		if waited == nil || !isDuration(waited.Type()) || waited.Pos() > loop.Pos() || !x.AssignedIn(body, waited) ||
+		if waited == nil || !edit.IsDuration(waited.Type()) || waited.Pos() > loop.Pos() || !x.AssignedIn(body, waited) ||
 			!slices.ContainsFunc(edit.Find[*ast.CallExpr](body), func(call *ast.CallExpr) bool {
 				return x.Mentions(call, waited) && x.Pauses(x.Stmt(call))
 			}) {

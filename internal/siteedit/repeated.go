@@ -55,12 +55,7 @@ func (r Repeated) IsCallback() bool {
 }
 
 // Step returns the statement of the attempt's own list that holds a node, or nil.
-func (r Repeated) Step(n ast.Node) ast.Stmt {
-	if i := slices.IndexFunc(r.Body.List, func(stmt ast.Stmt) bool { return edit.Holds(stmt, n) }); i >= 0 {
-		return r.Body.List[i]
-	}
-	return nil
-}
+func (r Repeated) Step(n ast.Node) ast.Stmt { return edit.Holder(r.Body.List, n) }
 
 // OncePerAttempt reports whether a node is in the attempt, and in no loop or function within it.
 func (r Repeated) OncePerAttempt(n ast.Node) bool {
@@ -126,7 +121,7 @@ func (r Repeated) Hides(name string) bool {
 func (r Repeated) Prepare(text, err string) bool {
 	if assign, ok := r.End.(*ast.AssignStmt); ok && assign.Tok == token.DEFINE {
 		if declared := r.Declared(assign); len(declared) == 1 && declared[0].Name() == err {
-			r.ReplaceRange(assign.TokPos, assign.TokPos+2, "=")
+			r.SetToken(assign, token.ASSIGN)
 		}
 	}
 	r.InsertBefore(r.Start, text)
@@ -171,13 +166,4 @@ func (r Repeated) Hoist(assign *ast.AssignStmt) bool {
 	moved := r.Lines(assign, assign) + "\nif " + r.Text(check.Cond) + " {\n" + r.ReturnError(r.Start, failure) + "\n}"
 	r.Delete(assign, check)
 	return !r.HasComments(check.Pos(), check.End()) && r.Prepare(moved, err.Name())
-}
-
-// Reassigned reports whether a variable or a part of it is assigned after its declaration.
-// Taking its address does not count.
-func (r Retry) Reassigned(v *types.Var) bool {
-	return slices.ContainsFunc(r.Writes(v), func(id *ast.Ident) bool {
-		_, address := r.Parent(id).(*ast.UnaryExpr)
-		return !address
-	})
 }
