@@ -30,7 +30,7 @@ func (n *Node) String() string {
 		}
 		return catalog.Short(n.Str)
 	case Field:
-		if n.Src == nil && n.Kids[0].Src != nil { // an embedded field that the source skips
+		if n.Src == nil && n.Contains(func(n *Node) bool { return n.Src != nil }) { // an embedded field that the source skips
 			return n.Kids[0].String()
 		}
 		return qualify(n.Kids[0], n.Str)

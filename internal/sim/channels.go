@@ -1,6 +1,8 @@
 package sim
 
 import (
+	"slices"
+
 	"github.com/retryvet/retryvet/internal/catalog"
 	"github.com/retryvet/retryvet/internal/ir"
 )
@@ -67,8 +69,11 @@ func (m *machine) selectCase(n *ir.Node) *ir.Node {
 		m.crash()
 		return nil
 	}
+	cancelled := slices.IndexFunc(channels, func(channel *Value) bool {
+		return m.plan.Cancel && m.trace.Failed != nil && channel != nil && channel.Call.Is(doneMethod) && LifeOf(channel).Source != nil
+	})
 	for i, c := range n.Kids {
-		if i != best && channels[i] != nil && !m.seeking() && m.decide(m.fires(c, channels[i]), false, n) {
+		if i != best && channels[i] != nil && !m.seeking() && (cancelled < 0 || i == cancelled) && m.decide(m.fires(c, channels[i]), false, n) {
 			best, m.signalled = i, m.signalled || channels[i].Call.Is(doneMethod)
 			break
 		}

@@ -31,8 +31,20 @@ func (m *machine) runLoop(n *ir.Node) *ir.Node {
 		return m.plainLoop(n, operand)
 	}
 	m.focus.Node = n
-	for i := 0; m.goesOn(n, operand, i, true, n); i++ {
-		m.nextRound()
+	// In "for try() != nil", the condition is the attempt.
+	triesFirst := n.Op == ir.Loop && n.Kids[0].Contains(func(call *ir.Node) bool {
+		return call.Op == ir.Call && call.Type.Fallible() && (call.Kids[0].Op != ir.FuncRef || m.index.Callee(call.Kids[0]).Actions().Has(catalog.Remote))
+	})
+	for i := 0; ; i++ {
+		if triesFirst {
+			m.nextRound()
+		}
+		if !m.goesOn(n, operand, i, true, n) {
+			break
+		}
+		if !triesFirst {
+			m.nextRound()
+		}
 		if jump, done := m.iterate(n); done {
 			m.endFocus()
 			return jump

@@ -43,6 +43,9 @@ func (s *Site) kindOf(r *Repeat) Kind {
 	if r.Failed.Does.Has(catalog.Drains) && !r.Failed.Does.Has(catalog.HTTP) && !paused && slices.ContainsFunc(r.Failed.Args, func(arg *sim.Value) bool { return arg.Type.Is(ir.Reader) && r.Outer(arg) }) {
 		return Other
 	}
+	if s.Loop.Node.Op == ir.Lit && !paused && !r.Failed.Does.Has(catalog.HTTP) && (r.Made != nil || r.Failed.Does.Has(catalog.Streams|catalog.Drains)) {
+		return Other // a parser that backtracks
+	}
 	leaves, polls, advances := r.Made == nil && len(s.Successes) == 0 && r.Left() && !r.Crashed, false, false
 	for _, success := range s.Successes {
 		first := find(success, r.Failed.Key, 1)
@@ -59,6 +62,9 @@ func (s *Site) kindOf(r *Repeat) Kind {
 	}
 	change := Compare(r.Failed, r.Again)
 	for _, e := range r.Done() {
+		if e.Kind == sim.Received && e.Frame.Lit == s.Loop.Frame.Lit && r.Outer(e.Receiver) && e.Results[0].Type.Name != "" {
+			return Other // each round answers the next event
+		}
 		if e.Does.Has(catalog.Streams) && e.Receiver != nil && (r.Outer(e.Receiver.Source()) || !e.IsOperation() && len(e.Receiver.From) == 0) && !paused && e.Tx == nil {
 			return Other // each round answers the next line or message
 		}

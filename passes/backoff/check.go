@@ -94,7 +94,7 @@ func (f *fault) miscalculated() bool {
 			return true
 		}
 		if f.shape = uncapped; time.Duration(now.Int) > tooLong {
-			return !f.policy.Watchful
+			return !f.policy.Watchful && !f.policy.Endless() // with no end at all, that is the fault
 		}
 	}
 	return false
@@ -173,16 +173,17 @@ func (f *fault) unpaced() bool {
 	if f.shape, f.pause, f.duration = missing, nil, nil; p.Library != nil {
 		return f.site.Loop.Driver.Test == "" && (p.Attempts == report.Unlimited || p.Attempts > smallCap) && p.Library[catalog.Delay].Known == p.Library[catalog.Delay].Set && p.Library[catalog.Delay].Number == 0 && !p.Jitter
 	}
+	many := p.Attempts == report.Unlimited && !p.Watchful || p.Attempts > smallCap
 	for _, other := range f.site.Repeats {
 		if f.pause = other.Pause(); f.pause != nil {
 			f.shape = skipped
 			// A pause that a setting switches off is the setting's business.
 			return (r.Blind() || r.Named().Has(catalog.Throttled)) && !slices.ContainsFunc(r.WayRound(), func(e *sim.Event) bool {
 				return e.Branch != nil && e.Branch.Free && e.Branch.Test == nil && !e.Branch.Value.Taint.Has(sim.FromSignal) && e.Branch.Statement.Contains(func(n *ir.Node) bool { return slices.Contains(site.Path(f.pause), n) })
-			}) && p.Attempts != 2
+			}) && many
 		}
 	}
-	return p.Attempts == report.Unlimited && !p.Watchful || p.Attempts > smallCap && !r.Failed.Callback
+	return many && (p.Attempts == report.Unlimited || !r.Failed.Callback)
 }
 
 // mayHideWait reports whether an opaque call on the way round may pause, or repair the failure.

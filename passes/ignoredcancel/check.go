@@ -26,7 +26,7 @@ type fault struct {
 const briefWait = time.Second
 
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
-	if !s.Listed() || !s.InRoot() && s.Loop.Driver == nil || s.Loop.Driver != nil && s.Loop.Driver.Protocol == catalog.Request {
+	if !s.Listed() || !s.InRoot() && s.Loop.Driver == nil && !expectsCancel(s) || s.Loop.Driver != nil && s.Loop.Driver.Protocol == catalog.Request {
 		return nil
 	}
 	p := s.Policy()
@@ -45,6 +45,14 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 		return rule.One(f.finding())
 	}
 	return nil
+}
+
+// expectsCancel reports whether a helper counts on its callback to return the context's error.
+// One that does not is at fault for every caller, or has decided that its waits are short.
+func expectsCancel(s *site.Site) bool {
+	return slices.ContainsFunc(s.Repeats, func(r *site.Repeat) bool {
+		return slices.ContainsFunc(r.Tests, func(e *sim.Event) bool { return e.Branch.Test.Name == "context.Canceled" })
+	})
 }
 
 // signalAtHand returns the context, or else the stop channel, that the root is given.
@@ -92,6 +100,11 @@ func (f fault) outlives(ctx *sim.Value) bool {
 				return false // the call will fail at once, or answers for the context
 			}
 		}
+	}
+	if slices.ContainsFunc(f.pause.Args, func(v *sim.Value) bool {
+		return v.Call.Is("context.Context.Done") && sim.LifeOf(v).Source != sim.LifeOf(ctx).Source
+	}) {
+		return false // it watches another context, which may follow this one
 	}
 	if ended := slices.ContainsFunc(r.Events, func(e *sim.Event) bool {
 		return e.Round == 0 && e.Kind == sim.Received && e.Receiver.Call.Is("context.Context.Done")

@@ -21,7 +21,8 @@ type fault struct {
 }
 
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
-	if !s.Listed() || s.Loop.Node.Op == ir.Call && s.Loop.Driver == nil { // a second look has its own way to answer
+	// A second look, or a recursion that does not wait, may go on to answer in another way.
+	if form := s.Form(); !s.Listed() || form == "second try" || form == "recursion" && s.Repeats[0].Pause() == nil {
 		return nil
 	}
 	for _, r := range candidates(s) {
