@@ -14,7 +14,7 @@ func Summarise(ctx context.Context, src *Readings, month string) (Summary, error
 	)
 	err := src.ForEach(ctx, month, func(r Reading) error {
 		if r.Estimated {
-			skipped++
+			skipped++ // want "carryover: skipped"
 			return nil
 		}
 		litres[r.District] += r.Litres // want "carryover: "

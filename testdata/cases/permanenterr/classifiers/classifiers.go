@@ -110,14 +110,14 @@ func DenyList(db *sql.DB, name string) error {
 }
 
 func Statuses(url string) (status int, err error) {
-	for range 5 { // want "400 Bad Request"
+	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil {
 			return 0, err
 		}
 		resp.Body.Close()
 		switch status = resp.StatusCode; status {
-		case http.StatusTooManyRequests, http.StatusBadRequest, http.StatusServiceUnavailable:
+		case http.StatusTooManyRequests, http.StatusBadRequest, http.StatusServiceUnavailable: // want "400 Bad Request"
 			time.Sleep(time.Second)
 		default:
 			return status, nil

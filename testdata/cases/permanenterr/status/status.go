@@ -41,7 +41,7 @@ func Callback(url string) error {
 }
 
 func Joined(url string) error {
-	for range 5 { // want "400 Bad Request"
+	for range 5 {
 		resp, err := http.Get(url)
 		if err != nil {
 			return err
@@ -50,7 +50,7 @@ func Joined(url string) error {
 		switch resp.StatusCode {
 		case http.StatusOK:
 			return nil
-		case http.StatusBadRequest | http.StatusUnprocessableEntity:
+		case http.StatusBadRequest | http.StatusUnprocessableEntity: // want "400 Bad Request"
 			return fmt.Errorf("refused: %s", resp.Status)
 		}
 		time.Sleep(time.Second)
