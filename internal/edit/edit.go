@@ -41,13 +41,15 @@ type Batch struct {
 	names    []localName
 	// slots holds the insertions of imports that later fixes may repeat.
 	slots map[newImport]change
+	// packageNames holds the name of each package that a fix has asked to import, by path.
+	packageNames map[string]string
 }
 
 // NewBatch returns the batch of a file.
 func NewBatch(pass *analysis.Pass, file *ast.File) *Batch {
 	return &Batch{
 		pass: pass, file: file, src: readSource(pass, file),
-		root: inspector.New(pass.Files).Root(), slots: map[newImport]change{},
+		root: inspector.New(pass.Files).Root(), slots: map[newImport]change{}, packageNames: map[string]string{},
 	}
 }
 

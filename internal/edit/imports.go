@@ -36,6 +36,7 @@ func (e *Editor) Qualified(at token.Pos, pkgPath, member string) string {
 	}
 	if !slices.Contains(e.imports, wanted) {
 		e.imports = append(e.imports, wanted)
+		e.batch.packageNames[pkgPath] = wanted.name
 	}
 	return wanted.name + "." + member
 }

@@ -17,6 +17,7 @@ func TestImports(t *testing.T) {
 			"import (\n\t_ \"errors\"\n\t\"fmt\"\n\t// why\n\t_ \"log\"\n)\n\n", "fmt.Errorf"},
 		{"a standard group", "import (\n\t_ \"example.com/acme/other\"\n)\n\n", "nil", "fmt", "Errorf",
 			"import (\n\t\"fmt\"\n\n\t_ \"example.com/acme/other\"\n)\n\n", "fmt.Errorf"},
+		{"a major version", "", "nil", "math/rand/v2", "Int", "import \"math/rand/v2\"\n\n", "rand.Int"},
 		{"blank before", "import _ \"errors\"\n\n", "nil", "errors", "New", "import \"errors\"\n\n", "errors.New"},
 		{"renamed", "import e \"errors\"\n\n", "e.New(``)", "errors", "New", "import e \"errors\"\n\n", "e.New"},
 		{"dotted", "import . \"errors\"\n\n", "New(``)", "errors", "New", "import . \"errors\"\n\n", "New"},

@@ -21,12 +21,12 @@ func (b *Batch) typeCheck(changes []change) (unused []string, ok bool) {
 	}
 	fset := token.NewFileSet()
 	var files []*ast.File
-	imported := importer{}
+	imported := importer{known: map[string]*types.Package{}, names: b.packageNames}
 	for _, file := range b.pass.Files {
 		fset.AddExistingFiles(b.pass.Fset.File(file.FileStart))
 		for _, spec := range file.Imports {
 			if name := b.pass.TypesInfo.PkgNameOf(spec); name != nil {
-				imported[importPath(spec)] = name.Imported()
+				imported.known[importPath(spec)] = name.Imported()
 			}
 		}
 		if file != b.file {
@@ -57,11 +57,18 @@ func (b *Batch) compiles(changes []change) bool {
 	return ok && len(unused) == 0
 }
 
-type importer map[string]*types.Package
+type importer struct {
+	known map[string]*types.Package
+	names map[string]string
+}
 
-func (known importer) Import(path string) (*types.Package, error) {
-	if pkg := known[path]; pkg != nil {
+func (i importer) Import(path string) (*types.Package, error) {
+	if pkg := i.known[path]; pkg != nil {
 		return pkg, nil
+	}
+	if name := i.names[path]; name != "" {
+		// The checker would name its own stand-in after the path's last element, such as "v2".
+		return types.NewPackage(path, name), errNotImported
 	}
 	return nil, errNotImported
 }
