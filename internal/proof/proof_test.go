@@ -59,6 +59,10 @@ var proofs = []proof{
 		"error 2067; writes 5",
 		"error 2067; writes 1",
 	}, {
+		"permanenterr", "sqliteusers/enroll.go", "enroll", sqlite,
+		"error 2067; writes 5",
+		"error 2067; writes 1",
+	}, {
 		"permanenterr", "pgusers/register.go", "register", postgres,
 		"error 23505; writes 5",
 		"error 23505; writes 1",

@@ -13,6 +13,8 @@ import (
 // refusalsComment explains a list of codes in the user's source.
 const refusalsComment = "constraint violations and invalid values"
 
+const modernc = "modernc.org/sqlite"
+
 // driver is how one database driver's refusals are recognized.
 type driver struct {
 	engine catalog.Engine
@@ -26,6 +28,7 @@ var drivers = []driver{
 	{catalog.PostgreSQL, "github.com/lib/pq", "*", "Error", "pqErr"},
 	{catalog.MySQL, "github.com/go-sql-driver/mysql", "*", "MySQLError", "mysqlErr"},
 	{catalog.SQLite, "github.com/mattn/go-sqlite3", "", "Error", "sqliteErr"},
+	{catalog.SQLite, modernc, "*", "Error", "sqliteErr"},
 }
 
 // driver returns the one driver within the package's reach that can have made the failure, or nil.
@@ -52,6 +55,8 @@ func (x fixer) onRefusal(at token.Pos, err, action string) string {
 	switch {
 	case d.engine == catalog.MySQL:
 		return fmt.Sprintf("%s {\nswitch %s.Number {\ncase %s: // %s\n%s\n}\n}", declaration, name, strings.Join(x.codes(d.engine), ", "), refusalsComment, action)
+	case d.path == modernc: // its codes are extended ones, and their names are in another package
+		return fmt.Sprintf("%s && %s.Code()&0xff == 19 {\n%s // SQLITE_CONSTRAINT, of any kind\n}", declaration, name, action)
 	case d.engine == catalog.SQLite:
 		return fmt.Sprintf("%s && %s.Code == %s {\n%s\n}", declaration, name, x.Qualified(at, d.path, "ErrConstraint"), action)
 	case d.errorType == "PgError":

@@ -72,3 +72,9 @@ func register(db *database) string {
 	err := registers[db.engine](context.Background(), db.program, "ann@example.com")
 	return fmt.Sprintf("%s; writes %d", outcome(err), db.runs)
 }
+
+func enroll(db *database) string {
+	db.before("INSERT INTO users", func() {})
+	err := sqliteusers.Enroll(context.Background(), db.program, "ann@example.com")
+	return fmt.Sprintf("%s; writes %d", outcome(err), db.runs)
+}

@@ -18,6 +18,7 @@ import (
 var (
 	databaseScenes = map[string]func(*database) string{
 		"withdraw": withdraw, "transfer": transfer, "deposit": deposit, "fee": fee, "sweep": sweep, "register": register,
+		"enroll": enroll,
 	}
 	webScenes = map[string]func() string{"refresh": refresh, "upload": upload, "charge": charge}
 )
