@@ -100,10 +100,19 @@ func (x fixer) callUndone(call *ast.CallExpr) bool {
 		return literal || builtin || name == "Rollback" || x.Harmless(call) || x.isSetting(call) || x.unmarked(call) != call || x.onTransaction(call)
 	}
 	return !slices.ContainsFunc(events, func(e *sim.Event) bool {
-		inTx := e.Tx != nil && e.Tx.ID == x.tx.ID && !e.Does.Has(catalog.Sends)
 		return e.Kind == sim.Sent || e.Kind == sim.Spawned || e.Kind == sim.Received ||
-			e.Kind == sim.Called && !inTx && !e.Does.Has(inert) && (e.Callee == nil || e.Callee.Driver == nil)
+			e.Kind == sim.Called && !x.inTransaction(e) && !e.Does.Has(inert) && (e.Callee == nil || e.Callee.Driver == nil)
 	})
+}
+
+// inTransaction reports whether a call is a statement of the transaction, or takes the outcome of one as Scan does.
+func (x fixer) inTransaction(e *sim.Event) bool {
+	if e.Tx == nil && e.Does == catalog.Loads && e.Receiver != nil {
+		if query := e.Receiver.Root().Call; query != nil && query.Does.Has(catalog.Carries) {
+			e = query
+		}
+	}
+	return e.Tx != nil && e.Tx.ID == x.tx.ID && !e.Does.Has(catalog.Sends)
 }
 
 // onTransaction reports whether a call that no run has made is a library's method on the same handle as the failed one.
