@@ -9,7 +9,7 @@ import (
 )
 
 // GiveContext makes a library's retry end with a context, in the library's own way.
-// It reports false if the library has none.
+// It reports false if the library has none, or if that way is not safe here.
 func (r Retry) GiveContext(ctx string) bool {
 	call, driver := r.Call(), r.Site.Loop.Driver
 	if call == nil || driver == nil || !r.Site.InRoot() || r.Callee(call) == nil {
@@ -22,11 +22,21 @@ func (r Retry) GiveContext(ctx string) bool {
 		r.Insert(call.Args[1].Pos(), library("WithContext")+"(")
 		r.Insert(call.Args[1].End(), ", "+ctx+")")
 		return true
+	case r.discarded(call):
+		// The others make no attempt once the context has ended, which would pass for success.
+		return false
 	case driver.Family == catalog.Avast && callee.Signature().Recv() == nil:
 		r.AppendArg(call, library("Context")+"("+ctx+")")
 		return true
 	}
 	return r.callVariant(call, ctx)
+}
+
+// discarded reports whether nothing takes the error of a call.
+func (r Retry) discarded(call *ast.CallExpr) bool {
+	_, bare := r.Parent(call).(*ast.ExprStmt)
+	assign := r.Assignment(call)
+	return bare || assign != nil && r.Text(assign.Lhs[len(assign.Lhs)-1]) == "_"
 }
 
 // callVariant switches to the form of a driver that takes a context first, and does the same otherwise.

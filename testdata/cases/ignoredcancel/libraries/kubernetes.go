@@ -26,3 +26,13 @@ func clientGo(ctx context.Context, db *sql.DB) error {
 		return db.PingContext(ctx)
 	})
 }
+
+// With a context there may be no attempt at all, and nil would be returned, so there is no edit.
+func ownError(ctx context.Context, db *sql.DB) error {
+	var last error
+	_ = wait.ExponentialBackoff(slowly, func() (bool, error) { // want "ctx"
+		last = db.PingContext(ctx)
+		return last == nil, nil
+	})
+	return last
+}
