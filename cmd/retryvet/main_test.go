@@ -42,8 +42,11 @@ func TestCommand(t *testing.T) {
 		for _, encoding := range clitest.Encodings {
 			clitest.Equal(t, clitest.Fixed(t, retryvet, encoding.Save(clitest.Unbounded)), encoding.Save(want))
 		}
-		dir := project(clitest.Unbounded)
+		// Both format the whole file.
+		const untidy, tidy = "\nvar  answer=42\n", "\nvar answer = 42\n"
+		clitest.Equal(t, clitest.Fixed(t, retryvet, clitest.Unbounded+untidy), want+tidy)
+		dir := project(clitest.Unbounded + untidy)
 		clitest.Run(t, dir, "go", "vet", "-fix", "-vettool="+retryvet, "./...").Expect(t, 0)
-		clitest.Equal(t, clitest.Read(t, dir, "wait.go"), want)
+		clitest.Equal(t, clitest.Read(t, dir, "wait.go"), want+tidy)
 	})
 }

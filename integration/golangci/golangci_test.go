@@ -49,9 +49,10 @@ func TestPlugin(t *testing.T) {
 	})
 
 	t.Run("fix", func(t *testing.T) {
-		dir := project(t, example, clitest.Unbounded)
+		const untidy = clitest.Unbounded + "\nvar  answer=42\n" // both format the whole file
+		dir := project(t, example, untidy)
 		lint(t, dir, "--fix").Expect(t, 0)
-		clitest.Equal(t, clitest.Read(t, dir, "wait.go"), clitest.Fixed(t, retryvet, clitest.Unbounded))
+		clitest.Equal(t, clitest.Read(t, dir, "wait.go"), clitest.Fixed(t, retryvet, untidy))
 	})
 
 	t.Run("settings", func(t *testing.T) {
