@@ -186,7 +186,7 @@ func (m *machine) onStack(lit *ir.Node) bool {
 
 // Weights up to which a callee is followed outside the retry, and once a round has grown long.
 const (
-	outsideWeight = 500
+	outsideWeight = 300
 	lateWeight    = 150
 )
 
@@ -199,7 +199,9 @@ func (m *machine) follows(fn *ir.Func, call *Event) bool {
 		return true // the recursion, or the other function of its cycle
 	case m.onStack(fn.Lit) && !m.inRecursion() || m.frame.Depth >= maxDepth:
 		return false
-	case m.inTarget && m.round == 0 && m.constructing == 0 && fn.Is(ir.Retries):
+	case m.constructing > 0:
+		return summary.Transparent(fn) && (fn.Weight <= lateWeight || m.concerns(fn, call))
+	case m.inTarget && m.round == 0 && fn.Is(ir.Retries):
 		return true
 	case m.plan.Shallow && fn.Weight > lateWeight && len(fn.Lit.Type.Items) > 0 && !fn.Lit.Type.Item(len(fn.Lit.Type.Items)-1).IsScalar() &&
 		!m.concerns(fn, call) && !slices.ContainsFunc(call.Args, m.isSupplied):
@@ -209,7 +211,7 @@ func (m *machine) follows(fn *ir.Func, call *Event) bool {
 		return false
 	case fn.Is(ir.HigherOrder) && m.roundSteps < 3*maxRoundSteps && (summary.Transparent(fn) || m.inFocus()):
 		return true
-	case m.roundSteps > maxRoundSteps && m.constructing == 0:
+	case m.roundSteps > maxRoundSteps:
 		return (fn.Weight <= lateWeight || m.failing && m.roundSteps < 3*maxRoundSteps && m.concerns(fn, call)) && summary.Transparent(fn)
 	case !m.inFocus():
 		return (fn.Weight <= outsideWeight || m.concerns(fn, call)) && summary.Transparent(fn)
@@ -225,7 +227,7 @@ func (m *machine) isSupplied(v *Value) bool {
 // concerns reports whether a function that only computes is given the failure, or makes a pause or policy.
 func (m *machine) concerns(fn *ir.Func, call *Event) bool {
 	result := fn.Lit.Type.Item(0)
-	return result.Is(ir.Duration|ir.Policy) || result.Item(0).Is(ir.Policy) || result.Kind == ir.FuncKind || m.constructing > 0 ||
+	return result.Is(ir.Duration|ir.Policy) || result.Item(0).Is(ir.Policy) || result.Kind == ir.FuncKind ||
 		slices.ContainsFunc(call.Inputs(), func(v *Value) bool { return v.Taint.Has(FromFailure) || v.Type.Is(ir.Error) })
 }
 

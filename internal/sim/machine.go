@@ -171,8 +171,8 @@ func (m *machine) endFocus() {
 	}
 	m.tick()
 	m.round, m.roundSteps, m.trace.End = After, 0, m.time
-	if m.trace.Failed == nil {
-		panic(cutOff{}) // what follows a first success teaches nothing
+	if m.trace.Failed == nil || m.trace.Rounds < 2 && !m.plan.Persist {
+		panic(cutOff{}) // what follows a single attempt teaches nothing
 	}
 }
 

@@ -14,7 +14,7 @@ const latest = math.MaxInt
 // make returns a new value that equals no other.
 func (m *machine) make(kind Kind, t *ir.Type, n *ir.Node) *Value {
 	if len(m.spare) == 0 {
-		m.spare = make([]Value, 32)
+		m.spare = make([]Value, 16)
 	}
 	v := &m.spare[0]
 	m.spare = m.spare[1:]

@@ -15,8 +15,10 @@ const (
 	fewRuns           = 5
 	maxFailingCalls   = 24
 	leastFailingCalls = 3
-	maxAlternatives   = 8
-	maxSiteSteps      = 60_000
+	// maxKeptStops is how many runs that end the loop are kept, beyond one for each call.
+	maxKeptStops    = 8
+	maxAlternatives = 8
+	maxSiteSteps    = 60_000
 )
 
 // failure is a call that can be made to fail, with a plan that reaches it.
@@ -41,18 +43,19 @@ func (s *Site) explore() (steps int) {
 	shallow, deep := *s, *s
 	shallow.plan.Shallow = true
 	first, second := &shallow, &deep
-	if s.Loop.Driver != nil {
+	if s.Loop.Driver != nil || s.finder.retries[s.Loop.Node] {
 		first, second = second, first
 	}
 	steps = first.exploreAll()
 	*s = *first
 	heldBack := slices.ContainsFunc(slices.Concat(shallow.Successes, shallow.Stops), func(t *sim.Trace) bool { return t.HeldBack })
-	if first == &shallow && first.Kind != Other && heldBack || first == &deep && len(first.Repeats) == 0 {
+	if first == &shallow && first.Kind != Other && heldBack || first == &deep && (len(first.Repeats) == 0 || first.Kind != Retry) {
 		steps += second.exploreAll()
 		if second.Kind >= first.Kind && (second == &deep || len(second.Repeats) > 0) {
 			*s = *second
 		}
 	}
+	s.finder.retries[s.Loop.Node] = s.finder.retries[s.Loop.Node] || s.Kind == Retry
 	return steps
 }
 
@@ -152,6 +155,9 @@ func leftAtOnce(trace *sim.Trace) bool { return trace.Left() && trace.Rounds <= 
 // tried with the same answers and only a few runs of their own.
 func (s *Site) fail(f failure) (steps int) {
 	search := newSearch(s.finder.index, f.plan, maxFailureRuns)
+	if !s.InRoot() && (!s.Supplied || !f.call.Does.Has(catalog.Saves|catalog.Sends|catalog.Commits|catalog.HTTP)) {
+		search.runs /= 2 // the helper has been explored by itself
+	}
 	if known := s.waysRound(f); len(known) > 0 {
 		if !f.call.Does.Has(catalog.Saves | catalog.Sends | catalog.Commits | catalog.HTTP) {
 			known = known[:1]
@@ -199,7 +205,11 @@ func (s *Site) waysRound(f failure) (ways [][]sim.Choice) {
 func (s *Site) file(trace *sim.Trace) *Repeat {
 	repeat := newRepeat(trace)
 	if repeat == nil {
-		s.Stops = append(s.Stops, trace)
+		if !slices.ContainsFunc(s.Stops, func(other *sim.Trace) bool {
+			return other.Failed.Key == trace.Failed.Key && other.Plan.Status == trace.Plan.Status
+		}) || len(s.Stops) < maxKeptStops {
+			s.Stops = append(s.Stops, trace)
+		}
 		return nil
 	}
 	if len(s.Repeats) == 0 {

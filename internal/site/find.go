@@ -14,11 +14,13 @@ type Finder struct {
 	index *summary.Index
 	found map[*ir.Func][]*Site
 	hops  map[*ir.Func]int
+	// retries holds the loops that have turned out to be retries for some caller.
+	retries map[*ir.Node]bool
 }
 
 // NewFinder returns a finder over the functions of an index.
 func NewFinder(index *summary.Index) *Finder {
-	return &Finder{index: index, found: map[*ir.Func][]*Site{}, hops: map[*ir.Func]int{}}
+	return &Finder{index: index, found: map[*ir.Func][]*Site{}, hops: map[*ir.Func]int{}, retries: map[*ir.Node]bool{}}
 }
 
 // Limits on the search in one function.
@@ -61,7 +63,7 @@ func (f *Finder) targets(root *ir.Func) []*sim.Target {
 	var visit func(n *ir.Node)
 	visit = func(n *ir.Node) {
 		path = append(path, n)
-		if n.Is(ir.Candidate) || n.Op == ir.Call && f.worthTrying(n) {
+		if n.Is(ir.Candidate) || n.Op == ir.Call && f.worthTrying(root, n) {
 			target := &sim.Target{Root: root, Node: n, Path: make(map[*ir.Node]bool, len(path))}
 			for _, outer := range path {
 				target.Path[outer] = true
@@ -78,7 +80,7 @@ func (f *Finder) targets(root *ir.Func) []*sim.Target {
 }
 
 // worthTrying reports whether a call may run a retry that depends on its caller.
-func (f *Finder) worthTrying(call *ir.Node) bool {
+func (f *Finder) worthTrying(root *ir.Func, call *ir.Node) bool {
 	fn, isDriver := f.callee(call)
 	switch {
 	case isDriver:
@@ -88,7 +90,7 @@ func (f *Finder) worthTrying(call *ir.Node) bool {
 	case givesCallback(call):
 		return true
 	}
-	return fn.Lit != nil && len(call.Kids)+len(call.Kids[0].Kids) > 1 && fn.Weight <= maxUsedWeight && f.distance(fn) < maxHops
+	return fn.Lit != nil && addsKnowledge(root, call) && fn.Weight <= maxUsedWeight && f.distance(fn) < maxHops
 }
 
 func (f *Finder) callee(call *ir.Node) (fn *ir.Func, isDriver bool) {
@@ -102,6 +104,17 @@ func (f *Finder) callee(call *ir.Node) (fn *ir.Func, isDriver bool) {
 		return f.index.Func(ref.Str), false
 	}
 	return nil, false
+}
+
+// addsKnowledge reports whether a call passes anything but the root's own parameters,
+// of which the root knows no more than the callee does.
+func addsKnowledge(root *ir.Func, call *ir.Node) bool {
+	return slices.ContainsFunc(slices.Concat(call.Kids[0].Kids, call.Kids[1:]), func(arg *ir.Node) bool {
+		for arg.Op == ir.Field || arg.Op == ir.Copy || arg.Op == ir.Addr {
+			arg = arg.Kids[0]
+		}
+		return arg.Op != ir.Var || arg.Int >= int64(len(root.Lit.Kids[0].Kids))
+	})
 }
 
 func givesCallback(call *ir.Node) bool {
