@@ -212,7 +212,7 @@ func (m *machine) follows(fn *ir.Func, call *Event) bool {
 	case fn.Is(ir.HigherOrder) && m.roundSteps < 3*maxRoundSteps && (summary.Transparent(fn) || m.inFocus()):
 		return true
 	case m.roundSteps > maxRoundSteps:
-		return (fn.Weight <= lateWeight || m.failing && m.roundSteps < 3*maxRoundSteps && m.concerns(fn, call)) && summary.Transparent(fn)
+		return (fn.Weight <= lateWeight || m.roundSteps < 3*maxRoundSteps && m.concerns(fn, call)) && summary.Transparent(fn)
 	case !m.inFocus():
 		return (fn.Weight <= outsideWeight || m.concerns(fn, call)) && summary.Transparent(fn)
 	}

@@ -284,9 +284,9 @@ func predicateTest(e *Event) *Test {
 // handleError makes the calls that only wrap, make or look at errors. It returns nil for others.
 func (m *machine) handleError(e *Event, signature *ir.Type) *Value {
 	var errs []*Value
-	given := false
+	given := e.Node.Op == ir.Call && slices.ContainsFunc(e.Node.Kids[1:], func(arg *ir.Node) bool { return arg.Type.Is(ir.Error) })
 	for _, arg := range flatten(e.Args) {
-		if arg.Type.Is(ir.Error) || arg.Kind == Nil && arg.Node != nil && arg.Node.Type.Is(ir.Error) {
+		if arg.Type.Is(ir.Error) {
 			if given = true; arg.Kind != Nil {
 				errs = append(errs, arg)
 			}

@@ -178,7 +178,7 @@ func (p *Policy) extrapolate(tries []*sim.Event) {
 			}
 			p.Stuck = nil
 			return
-		case (step == 0 || left < 0) && isLimit(e, step):
+		case (step == 0 || left < 0) && e.Frame.Lit == p.Trace.Loops[0].Frame.Lit && isLimit(e, step):
 			p.Stuck = e
 		}
 	}
