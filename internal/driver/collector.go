@@ -4,6 +4,7 @@ import (
 	"os"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
 // Syntax trees die young and types live on, so the default pace would mark a
@@ -14,37 +15,38 @@ const (
 	maxPercent = 1600
 )
 
-// A collector paces garbage collection, unless the user has set GOGC.
-type collector struct {
-	enabled           bool
-	original, percent int
-	live              [1]metrics.Sample
-}
+// paceInterval is well below the time in which one package can double the heap.
+const paceInterval = 5 * time.Millisecond
 
-func tuneCollector() *collector {
-	c := &collector{enabled: os.Getenv("GOGC") == "", percent: maxPercent}
-	c.live[0].Name = "/gc/heap/live:bytes"
-	if c.enabled {
-		c.original = debug.SetGCPercent(c.percent)
+// paceCollector lets the heap reach heapFloor before a collection, and beyond that grow by
+// minPercent, until restore is called. It leaves a GOGC that the user has set alone.
+func paceCollector() (restore func()) {
+	if os.Getenv("GOGC") != "" {
+		return func() {}
 	}
-	return c
-}
-
-// adjust lets the heap reach heapFloor before a collection, and beyond that grow by minPercent.
-func (c *collector) adjust() {
-	if !c.enabled {
-		return
-	}
-	metrics.Read(c.live[:])
-	live := int64(c.live[0].Value.Uint64()) + 1
-	if percent := int(min(max(100*(heapFloor-live)/live, minPercent), maxPercent)); percent != c.percent {
-		c.percent = percent
-		debug.SetGCPercent(percent)
-	}
-}
-
-func (c *collector) restore() {
-	if c.enabled {
-		debug.SetGCPercent(c.original)
+	original, stop, stopped := debug.SetGCPercent(maxPercent), make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		ticker := time.NewTicker(paceInterval)
+		defer ticker.Stop()
+		sample, current := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, maxPercent
+		for {
+			select {
+			case <-stop:
+				return
+			case <-ticker.C:
+			}
+			metrics.Read(sample)
+			live := int64(sample[0].Value.Uint64()) + 1
+			if percent := int(min(max(100*(heapFloor-live)/live, minPercent), maxPercent)); percent != current {
+				current = percent
+				debug.SetGCPercent(percent)
+			}
+		}
+	}()
+	return func() {
+		close(stop)
+		<-stopped
+		debug.SetGCPercent(original)
 	}
 }

@@ -49,8 +49,7 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 	if analyzer := options.Analyzer; analyzer == nil || len(analyzer.Requires) != 1 || len(analyzer.Requires[0].FactTypes) != 1 {
 		return nil, fmt.Errorf("analyzer %v must require one analyzer with one type of fact", analyzer)
 	}
-	collector := tuneCollector()
-	defer collector.restore()
+	defer paceCollector()()
 	store := cache.Open(options.CacheDir)
 	listing, err := golist.List(ctx, golist.Query{
 		Dir: options.Dir, Patterns: options.Patterns, Tags: options.Tags, Tests: options.Tests, Overlay: options.Overlay,
@@ -62,7 +61,6 @@ func Run(ctx context.Context, options Options) (*Outcome, error) {
 	run.plan()
 	err = schedule(ctx, run.units, run.process, func(u *unit, done int) {
 		u.finish()
-		collector.adjust()
 		if options.Progress != nil {
 			options.Progress(done, len(run.units))
 		}
