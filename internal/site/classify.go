@@ -37,6 +37,9 @@ func (s *Site) kindOf(r *Repeat) Kind {
 		return Other
 	}
 	paused := r.Pause() != nil
+	if r.Failed.Does.Has(catalog.Streams) && catalog.Verb(r.Failed.Name) == "accept" {
+		return Other
+	}
 	if r.Failed.Does.Has(catalog.Streams) && r.Again.Receiver != nil && r.Again.Receiver.Born < r.Begin && (!paused || !r.Failed.IsOperation()) {
 		return Other
 	}

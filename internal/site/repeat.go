@@ -35,7 +35,12 @@ func newRepeat(trace *sim.Trace) *Repeat {
 
 // noticed reports whether the code looked at the failure, and did not just happen to go round after it.
 func (r *Repeat) noticed() bool {
-	return r.Made != nil || slices.ContainsFunc(r.WayRound(), func(e *sim.Event) bool { return e.Branch != nil && e.Branch.Value.Taint.Has(sim.FromFailure) })
+	return r.Made != nil || slices.ContainsFunc(r.WayRound(), func(e *sim.Event) bool {
+		b := e.Branch
+		return b != nil && b.Value.Taint.Has(sim.FromFailure) && (r.Plan.Status || b.Value.Find(e.Time, func(v *sim.Value) bool {
+			return v.IsFailure() || v.Key == "StatusCode" || v.Call == r.Failed && v.Type.IsScalar()
+		}) != nil)
+	})
 }
 
 // WayRound returns the events between the failure and its next try.

@@ -94,7 +94,7 @@ func (f *fault) miscalculated() bool {
 			return true
 		}
 		if f.shape = uncapped; time.Duration(now.Int) > tooLong {
-			return !f.policy.Watchful && !f.policy.Endless() // with no end at all, that is the fault
+			return f.policy.Attempts > 0 // without a cap, a deadline may end it first, or that is the fault
 		}
 	}
 	return false

@@ -90,7 +90,9 @@ func inBackground(s *site.Site) bool {
 			return true
 		}
 	}
-	return false
+	// A closure with no results that is handed on is how helpers start goroutines.
+	lit := s.Loop.Frame.Lit
+	return s.InRoot() && lit != s.Root.Lit && len(lit.Type.Items) == 0
 }
 
 // keepsAllowance finds a recursion that passes on, untested, the count that its other calls use up.
