@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/retryvet/retryvet/analyzer"
 	"github.com/retryvet/retryvet/internal/cli"
@@ -26,8 +25,6 @@ func main() {
 		Options: func() driver.Options {
 			return driver.Options{Analyzer: analyzer.New(config), Settings: fmt.Sprintf("%#v", config), Tests: config.Tests}
 		},
-		Enabled: func(rule string) bool {
-			return (len(config.Enable) == 0 || slices.Contains(config.Enable, rule)) && !slices.Contains(config.Disable, rule)
-		},
+		Enabled: config.Runs,
 	}))
 }

@@ -91,8 +91,8 @@ func inBackground(s *site.Site) bool {
 		}
 	}
 	// A closure with no results that is handed on is how helpers start goroutines.
-	lit := s.Loop.Frame.Lit
-	return s.InRoot() && lit != s.Root.Lit && len(lit.Type.Items) == 0
+	frame := s.Loop.Frame
+	return frame.Lit != frame.Func.Lit && len(frame.Lit.Type.Items) == 0
 }
 
 // keepsAllowance finds a recursion that passes on, untested, the count that its other calls use up.
