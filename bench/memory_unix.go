@@ -9,7 +9,7 @@ import (
 )
 
 func peakMemory(state *os.ProcessState) int64 {
-	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss)
+	peak := int64(state.SysUsage().(*syscall.Rusage).Maxrss) //nolint:unconvert // It is an int32 on 32-bit systems.
 	if runtime.GOOS == "darwin" {
 		return peak
 	}

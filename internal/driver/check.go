@@ -100,7 +100,7 @@ func (r *run) check(u *unit, source *source) (*types.Info, error) {
 	case 1:
 		return nil, errors.New(failures[0].Error())
 	}
-	return nil, fmt.Errorf("%v (and %d more)", failures[0], len(failures)-1)
+	return nil, fmt.Errorf("%s (and %d more)", failures[0].Error(), len(failures)-1)
 }
 
 // Import implements types.Importer for the files of the unit.

@@ -124,7 +124,7 @@ func (s inputSet) addTree(root string) {
 		switch {
 		case err != nil:
 			s.add(unknowable, path)
-			return nil
+			return nil //nolint:nilerr // It is recorded, and the other folders still count.
 		case !entry.IsDir():
 			return nil
 		case path != root && (hidden(entry.Name()) || entry.Name() == "testdata" || entry.Name() == "vendor"):

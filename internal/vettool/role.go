@@ -45,7 +45,7 @@ func moduleOf(config *unitchecker.Config) *analysis.Module {
 	if config.Module != nil {
 		return config.Module
 	}
-	//nolint:staticcheck // Go 1.26 sets only the deprecated fields.
+	// Go 1.26 sets only the deprecated fields.
 	return &analysis.Module{Path: config.ModulePath, Version: config.ModuleVersion, GoVersion: config.GoVersion}
 }
 

@@ -179,7 +179,8 @@ func (f *fault) unpaced() bool {
 			f.shape = skipped
 			// A pause that a setting switches off is the setting's business.
 			return (r.Blind() || r.Named().Has(catalog.Throttled)) && !slices.ContainsFunc(r.WayRound(), func(e *sim.Event) bool {
-				return e.Branch != nil && e.Branch.Free && e.Branch.Test == nil && !e.Branch.Value.Taint.Has(sim.FromSignal) && e.Branch.Statement.Contains(func(n *ir.Node) bool { return slices.Contains(site.Path(f.pause), n) })
+				return e.Branch != nil && e.Branch.Free && e.Branch.Test == nil && !e.Branch.Value.Taint.Has(sim.FromSignal) &&
+					(e.Branch.X != nil && e.Branch.X.Type.Is(ir.Duration) || e.Branch.Statement.Contains(func(n *ir.Node) bool { return slices.Contains(site.Path(f.pause), n) }))
 			}) && many
 		}
 	}

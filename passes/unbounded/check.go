@@ -25,13 +25,13 @@ type fault struct {
 }
 
 func check(_ *rule.Context, s *site.Site) []rule.Finding {
-	if s.Kind != site.Retry && (s.Kind != site.Poll || s.Loop.Driver != nil) || catalog.EndlessWords.In(s.Node.String()) && s.Node.Op == ir.Call && s.Loop.Driver == nil {
+	if s.Kind != site.Retry && (s.Kind != site.Poll || s.Loop.Driver != nil) || namedEndless(s) {
 		return nil
 	}
 	policies := s.Policies()
 	if driver := s.Loop.Driver; driver != nil {
 		// A library that retries its own conflicts has settled how long it goes on.
-		if driver.Test == catalog.TransactionConflict || len(s.Repeats) == 0 || slices.ContainsFunc(policies, func(p *site.Policy) bool { return !p.Endless() }) {
+		if driver.Test == catalog.TransactionConflict || len(s.Repeats) == 0 || owesNoAnswer(s) || slices.ContainsFunc(policies, func(p *site.Policy) bool { return !p.Endless() }) {
 			return nil
 		}
 		return rule.One(fault{site: s, policy: policies[0]}.finding())
@@ -63,7 +63,7 @@ func check(_ *rule.Context, s *site.Site) []rule.Finding {
 			f.capped = policies[i]
 			return rule.One(f.finding())
 		}
-		if p.Endless() && (!paused || !inBackground(s)) {
+		if p.Endless() && (!paused || !owesNoAnswer(s)) {
 			return rule.One(f.finding())
 		}
 	}
@@ -83,16 +83,27 @@ func healsItself(r *site.Repeat, paused bool) bool {
 	return !paused && !r.Blind() && !r.Named().Has(lasting)
 }
 
-// inBackground reports whether the retry is a goroutine's work, which nobody waits for.
-func inBackground(s *site.Site) bool {
+// namedEndless reports whether the name of the helper, or of a library's policy, asks for a retry without end.
+func namedEndless(s *site.Site) bool {
+	if s.Node.Op != ir.Call {
+		return false
+	}
+	if s.Loop.Driver == nil {
+		return catalog.EndlessWords.In(s.Node.String())
+	}
+	return slices.ContainsFunc(s.Node.Kids[1:], func(arg *ir.Node) bool { return arg.Op == ir.Global && catalog.EndlessWords.In(arg.String()) })
+}
+
+// owesNoAnswer reports whether the retry is a goroutine's work, or that of a function that
+// has no way to report giving up. Such code is written to go on until it succeeds.
+func owesNoAnswer(s *site.Site) bool {
 	for n := range s.Path {
 		if n.Op == ir.Go {
 			return true
 		}
 	}
-	// A closure with no results that is handed on is how helpers start goroutines.
-	frame := s.Loop.Frame
-	return frame.Lit != frame.Func.Lit && len(frame.Lit.Type.Items) == 0
+	lit := s.Loop.Frame.Lit
+	return len(lit.Type.Items) == 0 && !slices.ContainsFunc(lit.Kids[0].Kids, func(param *ir.Node) bool { return param.Type.Name == "net/http.ResponseWriter" })
 }
 
 // keepsAllowance finds a recursion that passes on, untested, the count that its other calls use up.

@@ -1,9 +1,12 @@
 package background
 
 import (
+	"net/http"
 	"os"
 	"sync"
 	"time"
+
+	"github.com/cenkalti/backoff/v4"
 )
 
 var removals sync.WaitGroup
@@ -22,9 +25,23 @@ func removeLater(path string) {
 
 func DropCache() { removeLater("cache") }
 
-func RemoveNow(path string) {
+func Purge(path string) {
+	for os.Remove(path) != nil {
+		time.Sleep(time.Second)
+	}
+}
+
+var untilGone = backoff.NewConstantBackOff(time.Second)
+
+func RemoveAnyway(path string) error {
+	return backoff.Retry(func() error { return os.Remove(path) }, untilGone)
+}
+
+// The client waits.
+func Serve(w http.ResponseWriter, _ *http.Request) {
 	for { // want "no cap"
-		if os.Remove(path) == nil {
+		if os.Remove("cache") == nil {
+			w.WriteHeader(http.StatusNoContent)
 			return
 		}
 		time.Sleep(time.Second)

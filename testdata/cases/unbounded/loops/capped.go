@@ -152,10 +152,10 @@ func ErrorMayBeNil(url string) (*http.Response, error) {
 
 // The rest get no edit.
 
-func NoErrorResult(db *sql.DB) {
+func NoErrorResult(db *sql.DB) *sql.DB {
 	for { // want "no cap"
 		if db.Ping() == nil {
-			return
+			return db
 		}
 		time.Sleep(time.Second)
 	}

@@ -82,6 +82,7 @@ func HelperSwitchedOff(db *sql.DB) error {
 }
 
 // ResultDropped gets no edit: it would go on as if the database were up.
-func ResultDropped(db *sql.DB) {
+func ResultDropped(db *sql.DB) *sql.DB {
 	_ = backoff.Retry(db.Ping, backoff.NewConstantBackOff(time.Second)) // want "no cap"
+	return db
 }
