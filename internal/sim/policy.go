@@ -200,7 +200,8 @@ func (p *Policy) read(v *Value, depth int) {
 		if call.Receiver != nil {
 			p.read(call.Receiver, depth+1)
 		}
-		p.apply(settings, flatten(call.Args), depth)
+		last := max(len(call.Args)-1, 0) // only the last argument can be variadic
+		p.apply(settings, slices.Concat(call.Args[:last], flatten(call.Args[last:])), depth)
 	case listed:
 		p.apply(settings, nil, depth)
 	case isLiteral:

@@ -91,7 +91,7 @@ func namedEndless(s *site.Site) bool {
 	if s.Loop.Driver == nil {
 		return catalog.EndlessWords.In(s.Node.String())
 	}
-	return slices.ContainsFunc(s.Node.Kids[1:], func(arg *ir.Node) bool { return arg.Op == ir.Global && catalog.EndlessWords.In(arg.String()) })
+	return slices.ContainsFunc(s.Node.Kids[1:], func(arg *ir.Node) bool { return arg.Type.Kind != ir.FuncKind && catalog.EndlessWords.In(arg.String()) })
 }
 
 // owesNoAnswer reports whether the retry is a goroutine's work, or that of a function that
