@@ -85,13 +85,10 @@ func healsItself(r *site.Repeat, paused bool) bool {
 
 // namedEndless reports whether the name of the helper, or of a library's policy, asks for a retry without end.
 func namedEndless(s *site.Site) bool {
-	if s.Node.Op != ir.Call {
-		return false
-	}
 	if s.Loop.Driver == nil {
-		return catalog.EndlessWords.In(s.Node.String())
+		return s.Node.Op == ir.Call && catalog.EndlessWords.In(s.Node.String())
 	}
-	return slices.ContainsFunc(s.Node.Kids[1:], func(arg *ir.Node) bool { return arg.Type.Kind != ir.FuncKind && catalog.EndlessWords.In(arg.String()) })
+	return slices.ContainsFunc(s.Loop.Node.Kids[1:], func(arg *ir.Node) bool { return arg.Type.Kind != ir.FuncKind && catalog.EndlessWords.In(arg.String()) })
 }
 
 // owesNoAnswer reports whether the retry is a goroutine's work, or that of a function that

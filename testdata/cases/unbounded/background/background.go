@@ -37,6 +37,8 @@ func RemoveAnyway(path string) error {
 	return backoff.Retry(func() error { return os.Remove(path) }, untilGone)
 }
 
+func RemoveCacheAnyway() error { return RemoveAnyway("cache") }
+
 // The client waits.
 func Serve(w http.ResponseWriter, _ *http.Request) {
 	for { // want "no cap"
