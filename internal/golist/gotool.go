@@ -103,7 +103,12 @@ func (t *goTool) goList(ctx context.Context, patterns []string, flags ...string)
 func (t *goTool) run(ctx context.Context, args []string) ([]byte, error) {
 	command := exec.CommandContext(ctx, "go", args...)
 	command.Dir = t.Dir
-	command.WaitDelay = 100 * time.Millisecond // a C compiler may outlive the go command and hold its pipes
+	// A C compiler may outlive a killed go command and hold its pipes. The delay must not
+	// be set otherwise: on a busy machine it would cut off output that is still unread.
+	command.Cancel = func() error {
+		command.WaitDelay = 100 * time.Millisecond
+		return command.Process.Kill()
+	}
 	command.Env = append([]string{"GOGC=400"}, command.Environ()...)
 	if t.buildCache != "" {
 		command.Env = append(command.Env, "GOCACHE="+t.buildCache)
@@ -115,7 +120,7 @@ func (t *goTool) run(ctx context.Context, args []string) ([]byte, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	case err == nil || errors.Is(err, exec.ErrWaitDelay):
+	case err == nil:
 		return stdout.Bytes(), nil
 	case complaint != "":
 		err = errors.New(strings.TrimPrefix(complaint, "go: "))
