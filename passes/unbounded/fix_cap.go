@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"go/types"
 	"slices"
+	"time"
 
 	"github.com/retryvet/retryvet/internal/edit"
 	"github.com/retryvet/retryvet/internal/sim"
@@ -26,7 +27,7 @@ type exit struct {
 // round before are changed, and they now end in an error that is never nil.
 func (x fixer) capLoop() bool {
 	loop, _ := x.Loop()
-	if !x.MayReturn() || !x.errorHeard(loop) || x.promisesForever(loop) {
+	if !x.MayReturn() || !x.errorHeard(loop) || x.promisesForever(loop) || x.drainsQueue(loop) || x.pausesBriefly() {
 		return false
 	}
 	if x.policy.Repeat.Failed.Callback && !x.Pauses(loop) {
@@ -61,6 +62,31 @@ func (x fixer) capLoop() bool {
 		x.giveUp(at, spent, limit)
 	}
 	return true
+}
+
+// drainsQueue reports whether an outer loop takes items off a channel or queue. Giving up
+// would lose the item in hand and strand the rest.
+func (x fixer) drainsQueue(loop ast.Node) bool {
+	for outer := x.Parent(loop); outer != nil && outer != x.Func(loop).Node; outer = x.Parent(outer) {
+		switch outer := outer.(type) {
+		case *ast.RangeStmt:
+			if _, ok := x.Info.TypeOf(outer.X).Underlying().(*types.Chan); ok {
+				return true
+			}
+		case *ast.ForStmt:
+			if outer.Post != nil && len(edit.Find[*ast.CallExpr](outer.Post)) > 0 {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// pausesBriefly reports whether the usual cap would give up almost at once, where the code used to wait.
+func (x fixer) pausesBriefly() bool {
+	const brief = 20 * time.Millisecond
+	pauses := x.policy.Pauses
+	return len(pauses) > 0 && pauses[0] > 0 && pauses[0] < brief
 }
 
 // headerCounter returns the variable of a header such as "i := 0; ; i++" and its first value, 0 or 1.

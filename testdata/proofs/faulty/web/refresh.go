@@ -13,6 +13,6 @@ func Refresh(url string) error {
 			return nil
 		}
 		log.Printf("refresh failed, trying again: %v", err)
-		time.Sleep(pause)
+		time.Sleep(25 * time.Millisecond)
 	}
 }
