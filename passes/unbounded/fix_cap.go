@@ -67,8 +67,10 @@ func (x fixer) capLoop() bool {
 // drainsQueue reports whether an outer loop takes items off a channel or queue. Giving up
 // would lose the item in hand and strand the rest.
 func (x fixer) drainsQueue(loop ast.Node) bool {
-	for outer := x.Parent(loop); outer != nil && outer != x.Func(loop).Node; outer = x.Parent(outer) {
+	for outer := range x.Ancestors(loop) {
 		switch outer := outer.(type) {
+		case *ast.FuncLit:
+			return false
 		case *ast.RangeStmt:
 			if _, ok := x.Info.TypeOf(outer.X).Underlying().(*types.Chan); ok {
 				return true
